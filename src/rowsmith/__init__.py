@@ -1,0 +1,1 @@
+"""Rowsmith compiles document tables into records that the document's own arithmetic proves."""

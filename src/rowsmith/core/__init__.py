@@ -1,0 +1,1 @@
+"""The types that the passes share. Nothing here imports a pass."""
