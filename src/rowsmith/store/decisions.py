@@ -1,0 +1,59 @@
+"""Decisions: a blueprint for each layout, and a person's answers for single files."""
+
+from pathlib import Path
+
+from rowsmith.core.blueprint import PERSON, RULES, Blueprint
+from rowsmith.core.job import FileAnswers
+from rowsmith.store.folder import StoreFolder, checked_name, names_in, read_json, readable_json
+
+# Each kind of author has a folder of its own, so none can overwrite another. The later outranks the earlier.
+_MODEL = "model"
+_DECIDERS = (_MODEL, PERSON)
+
+
+class DecisionShelf(StoreFolder):
+    def decided(self, class_name: str) -> dict[str, Blueprint]:
+        """The blueprints to replay, by id: a person's, else a model's."""
+        return self._read_blueprints(class_name, _DECIDERS)
+
+    def blueprints(self, class_name: str) -> dict[str, Blueprint]:
+        """Every known layout by id: its decided blueprint, else the rules' first draft."""
+        return self._read_blueprints(class_name, (RULES, *_DECIDERS))
+
+    def blueprint_classes(self) -> list[str]:
+        return names_in(self.folder / "blueprints")
+
+    def blueprint_path(self, class_name: str, blueprint: Blueprint) -> Path:
+        kind = blueprint.author if blueprint.author in (RULES, PERSON) else _MODEL
+        return self._blueprint_folder(class_name, kind) / f"{blueprint.id}.json"
+
+    def save_blueprint(self, class_name: str, blueprint: Blueprint) -> None:
+        """The rules' draft is only a record: the first is kept, and none on a read-only store."""
+        path = self.blueprint_path(class_name, blueprint)
+        if blueprint.author != RULES or (not path.exists() and self.writable):
+            self._write(path, readable_json(blueprint))
+
+    def remove_blueprint(self, class_name: str, blueprint: Blueprint) -> None:
+        with self._writing():
+            self.blueprint_path(class_name, blueprint).unlink(missing_ok=True)
+
+    def file_answers(self, sha256: str) -> FileAnswers:
+        return read_json(self._answers_path(sha256), FileAnswers) or FileAnswers()
+
+    def save_file_answers(self, sha256: str, answers: FileAnswers) -> None:
+        self._write(self._answers_path(sha256), readable_json(answers))
+
+    def _answers_path(self, sha256: str) -> Path:
+        return self.folder / "answers" / f"{checked_name(sha256)}.json"
+
+    def _blueprint_folder(self, class_name: str, kind: str) -> Path:
+        return self.folder.joinpath("blueprints", checked_name(class_name), kind)
+
+    def _read_blueprints(self, class_name: str, kinds: tuple[str, ...]) -> dict[str, Blueprint]:
+        found = {}
+        for kind in kinds:
+            folder = self._blueprint_folder(class_name, kind)
+            for name in names_in(folder):
+                if name.endswith(".json") and (blueprint := read_json(folder / name, Blueprint)):
+                    found[blueprint.id] = blueprint
+        return found
