@@ -1,0 +1,5 @@
+"""`python -m rowsmith`."""
+
+from rowsmith.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Many documents at once: finding them, worker processes, resuming and the summary."""

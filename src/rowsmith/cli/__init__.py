@@ -1,0 +1,1 @@
+"""The `rowsmith` command: data on stdout, everything else on stderr."""

@@ -1,0 +1,1 @@
+"""Results as files: the output folder, and CSV and XLSX exports."""
