@@ -1,14 +1,19 @@
 """Decisions: a blueprint for each layout, and a person's answers for single files."""
 
+import os
+import time
+from functools import lru_cache
 from pathlib import Path
 
 from rowsmith.core.blueprint import PERSON, RULES, Blueprint
 from rowsmith.core.job import FileAnswers
-from rowsmith.store.folder import StoreFolder, checked_name, names_in, read_json, readable_json
+from rowsmith.store.folder import StoreFolder, checked_name, entries_in, names_in, read_json, readable_json
 
 # Each kind of author has a folder of its own, so none can overwrite another. The later outranks the earlier.
 _MODEL = "model"
 _DECIDERS = (_MODEL, PERSON)
+# The coarsest file clock ticks every two seconds, so a younger file can change and keep its time.
+_SETTLED_SECONDS = 2
 
 
 class DecisionShelf(StoreFolder):
@@ -50,10 +55,25 @@ class DecisionShelf(StoreFolder):
         return self.folder.joinpath("blueprints", checked_name(class_name), kind)
 
     def _read_blueprints(self, class_name: str, kinds: tuple[str, ...]) -> dict[str, Blueprint]:
-        found = {}
+        found: dict[str, Blueprint] = {}
         for kind in kinds:
-            folder = self._blueprint_folder(class_name, kind)
-            for name in names_in(folder):
-                if name.endswith(".json") and (blueprint := read_json(folder / name, Blueprint)):
-                    found[blueprint.id] = blueprint
-        return found
+            for entry in entries_in(self._blueprint_folder(class_name, kind)):
+                if entry.name.endswith(".json"):
+                    found.update(_current(entry))
+        return dict(sorted(found.items()))
+
+
+def _current(entry: os.DirEntry[str]) -> dict[str, Blueprint]:
+    """The file's blueprint by id. Every document asks for all of them, so an unchanged file is read once."""
+    try:
+        status = entry.stat()
+    except FileNotFoundError:
+        return {}
+    read = _remembered if time.time() - status.st_mtime > _SETTLED_SECONDS else _remembered.__wrapped__
+    return read(entry.path, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=4096)
+def _remembered(path: str, *_signature: int) -> dict[str, Blueprint]:
+    blueprint = read_json(Path(path), Blueprint)
+    return {blueprint.id: blueprint} if blueprint else {}

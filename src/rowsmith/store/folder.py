@@ -79,10 +79,14 @@ def read_json(path: Path, kind: type[T]) -> T | None:
 
 
 def names_in(folder: Path) -> list[str]:
-    """The folder's entries in order, without hidden ones such as a killed writer's leavings."""
+    return sorted(entry.name for entry in entries_in(folder))
+
+
+def entries_in(folder: Path) -> list[os.DirEntry[str]]:
+    """The folder's entries, without hidden ones such as a killed writer's leavings."""
     try:
         with os.scandir(folder) as entries:
-            return sorted(entry.name for entry in entries if not entry.name.startswith("."))
+            return [entry for entry in entries if not entry.name.startswith(".")]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:

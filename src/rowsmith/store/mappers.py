@@ -69,7 +69,7 @@ class MapperShelf(StoreFolder):
         while True:
             versions = self.versions(key)
             # Going back to an earlier edit makes a new version, because the newest edit is the one in use.
-            rivals = versions if author == RULES or origin == "imported" else versions[-1:]
+            rivals = versions if author == RULES else versions[-1:]
             for version in rivals:
                 if version.sha256 == file.sha256 and version.intact:
                     return version

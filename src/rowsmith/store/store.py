@@ -11,4 +11,4 @@ class Store(ClassShelf, DecisionShelf, MapperShelf):
 
     def decision_stamp(self, class_name: str) -> str:
         """A hash that changes when the class or one of its decided blueprints does."""
-        return digest(self.load_class(class_name), sorted(self.decided(class_name).items()))
+        return digest(self.load_class(class_name), self.decided(class_name))
