@@ -11,10 +11,14 @@ def temporary_beside(path: Path) -> Path:
     return path.with_name(f".{os.urandom(8).hex()}{TEMPORARY_SUFFIX}")
 
 
-def write_atomic(path: Path, data: bytes) -> None:
-    """Replace the file in one step, making its folder if need be. Raises `OSError`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = temporary_beside(path)
+def write_atomic(path: Path, data: bytes, scratch: Path | None = None) -> None:
+    """Replace the file in one step, making its folder if need be. Raises `OSError`.
+
+    `scratch` is a folder on the same disk, so that a killed writer leaves nothing beside `path`.
+    """
+    temporary = temporary_beside(scratch / path.name if scratch else path)
+    for folder in {path.parent, temporary.parent}:
+        folder.mkdir(parents=True, exist_ok=True)
     try:
         temporary.write_bytes(data)
         temporary.replace(path)

@@ -2,13 +2,15 @@
 
 import re
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import asdict
 
-from rowsmith.core.blueprint import RULES
+from rowsmith.core.blueprint import PERSON, RULES
 from rowsmith.core.errors import StoreError, UsageError
 from rowsmith.core.files import temporary_beside
 from rowsmith.core.spec import Spec
@@ -22,12 +24,14 @@ from rowsmith.store.folder import (
     read_text,
     readable_json,
 )
-from rowsmith.store.versions import MapperKey, MapperVersion, Origin, Trial, VersionFile, choose
+from rowsmith.store.versions import MapperKey, MapperVersion, Origin, Trial, VersionFile, choose, description
 
 SCRIPT_FILE = "mapper.py"
 VERSION_FILE = "version.json"
 _PIN_FILE = "pin"
 _VERSION_FOLDER = re.compile(r"v([1-9][0-9]*)")
+
+V = TypeVar("V", bound=VersionFile)
 
 
 class MapperShelf(StoreFolder):
@@ -66,16 +70,31 @@ class MapperShelf(StoreFolder):
             lint=tuple(lint),
             trial=trial,
         )
+        return self.copy_version(file, script)
+
+    def copy_version(self, file: VersionFile, script: str) -> MapperVersion:
+        """Like `add_mapper`, for a version that is described already."""
+        key = file.key
         while True:
             versions = self.versions(key)
             # Going back to an earlier edit makes a new version, because the newest edit is the one in use.
-            rivals = versions if author == RULES else versions[-1:]
+            rivals = versions if file.author == RULES else versions[-1:]
             for version in rivals:
                 if version.sha256 == file.sha256 and version.intact:
                     return version
             number = versions[-1].version + 1 if versions else 1
             if self._claim(self._mapper_folder(key) / f"v{number}", file, script):
                 return self.version(key, number)
+
+    def lacking(self, key: MapperKey, history: Sequence[V]) -> list[V]:
+        """The versions of another store's history that this one does not have. A history can repeat one."""
+        held = Counter(version.sha256 for version in self.versions(key))
+        missing = []
+        for version in history:
+            held[version.sha256] -= 1
+            if held[version.sha256] < 0:
+                missing.append(version)
+        return missing
 
     def compiling(self, key: MapperKey) -> AbstractContextManager[None]:
         """Hold this to compile a layout that is not in the store, and look again once inside."""
@@ -111,6 +130,11 @@ class MapperShelf(StoreFolder):
                 f"{self.folder} has no mapper {prefix!r}. `rowsmith mapper list` lists them.",
             )
         return keys[0]
+
+    def current(self, key: MapperKey) -> MapperVersion:
+        """The version to show or edit: the pin, else a person's newest edit, else the newest."""
+        pin, versions = self.pinned(key), self.versions(key)
+        return max(versions, key=lambda v: (v.version == pin, v.author == PERSON, v.version))
 
     def pinned(self, key: MapperKey) -> int | None:
         return _read_pin(self._mapper_folder(key))
@@ -151,7 +175,7 @@ class MapperShelf(StoreFolder):
             temporary.mkdir(parents=True)
             try:
                 (temporary / SCRIPT_FILE).write_bytes(script.encode())
-                (temporary / VERSION_FILE).write_bytes(readable_json(file))
+                (temporary / VERSION_FILE).write_bytes(readable_json(description(file)))
                 temporary.rename(folder)
             except OSError:
                 shutil.rmtree(temporary, ignore_errors=True)

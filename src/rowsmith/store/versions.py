@@ -64,6 +64,11 @@ class MapperVersion(VersionFile, frozen=True, kw_only=True):
         return self.sha256 == digest(self.script, self.spec, self.author)
 
 
+def description(version: VersionFile) -> dict[str, Any]:
+    """What goes into `version.json`: nothing about where the version is kept."""
+    return {name: getattr(version, name) for name in VersionFile.__struct_fields__}
+
+
 def choose(versions: Sequence[MapperVersion], spec: Spec, script: str | None) -> MapperVersion | None:
     """The version in use where there is no pin.
 
