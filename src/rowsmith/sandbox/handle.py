@@ -19,8 +19,8 @@ class Engine(Protocol):
 class Sandbox:
     """Runs one script at a time. Each worker process opens its own."""
 
-    def __init__(self, start: Callable[[], Engine]) -> None:
-        self._start = start
+    def __init__(self, new_engine: Callable[[], Engine]) -> None:
+        self._new_engine = new_engine
         self._engine: Engine | None = None
         self._lock = threading.Lock()
         self._warming: threading.Thread | None = None
@@ -35,6 +35,10 @@ class Sandbox:
         """The JSON of what the script's `map_table` returns for the table, which is JSON too."""
         with self._lock:
             return self._started().run(script, table)
+
+    def start(self) -> None:
+        with self._lock:
+            self._started()
 
     def warm(self) -> None:
         """Start the engine in the background, while the caller reads its document."""
@@ -58,10 +62,10 @@ class Sandbox:
 
     def _started(self) -> Engine:
         if self._engine is None:
-            self._engine = self._start()
+            self._engine = self._new_engine()
         return self._engine
 
     def _warm(self) -> None:
         # The first run meets the same failure, and has a caller to tell.
-        with self._lock, suppress(SandboxError):
-            self._started()
+        with suppress(SandboxError):
+            self.start()
