@@ -24,7 +24,8 @@ class Run(Struct, gc=False):
 
     block: int
     """Its place in the drawing order, which it shares with the shapes."""
-    index: int
+    key: tuple[int, int]
+    """How MuPDF's words name it: by its block, counting text blocks only, and its line there."""
     turn: int | None
     """Degrees clockwise that would stand it upright, or None when it is slanted."""
     box: Box
@@ -60,10 +61,10 @@ def _layer(page: pymupdf.Page, turn: int) -> Layer:
 
 
 def runs_of(blocks: list[dict[str, Any]]) -> list[Run]:
+    texts = [block for block in blocks if block["type"] == _TEXT_BLOCK]
     return [
-        Run(block["number"], index, _turn_of(*line["dir"]), line["bbox"], line["spans"])
-        for block in blocks
-        if block["type"] == _TEXT_BLOCK
+        Run(block["number"], (count, index), _turn_of(*line["dir"]), line["bbox"], line["spans"])
+        for count, block in enumerate(texts)
         for index, line in enumerate(block["lines"])
         if line["spans"]
     ]

@@ -25,7 +25,7 @@ _Style = tuple[float, float, float, bool]
 
 def quick_words(layer: Layer) -> list[Word]:
     """MuPDF's words, each with the baseline, size and weight of the span that it starts in."""
-    runs = {(run.block, run.index): run.spans for run in layer.runs if run.turn == 0}
+    runs = {run.key: run.spans for run in layer.runs if run.turn == 0}
     words = []
     styled: Span | None = None
     for x0, _, x1, _, text, block, index, _ in layer.text.extractWORDS():
