@@ -1,0 +1,1 @@
+"""A verbatim table and a schema give a spec, and the spec gives a script."""

@@ -1,0 +1,70 @@
+"""Reading the items that hang under one row of a list."""
+
+from decimal import Decimal
+from typing import Any
+
+from rowsmith.core.values import to_date, to_money
+from rowsmith.mapping.readers.rows import meaning
+
+
+def line_amount(line: dict[str, str], context: dict[str, Any], headers: tuple[str, ...]) -> Decimal | None:
+    """The sum of one line's figures, of which all but one are usually zero."""
+    amounts = [to_money(line[header], context) for header in headers if header in line]
+    found = [amount for amount in amounts if amount is not None]
+    return sum(found, Decimal(0)) if found else None
+
+
+def coded_items(
+    row: dict[str, Any], context: dict[str, Any], subtable: str, code: str, *amounts: str
+) -> list[dict[str, Any]]:
+    """The lines of a subtable that have a code and an amount."""
+    items = []
+    for line in row["subtables"].get(subtable, []):
+        amount = line_amount(line, context, amounts)
+        if amount is not None and (amount or code in line):
+            items.append({"code": line.get(code, amounts[0]), "amount": amount})
+    return items
+
+
+def dated_items(
+    row: dict[str, Any], context: dict[str, Any], subtable: str, date: str, *amounts: str
+) -> list[dict[str, Any]]:
+    """The lines of a subtable that have a date and an amount."""
+    items = []
+    for line in row["subtables"].get(subtable, []):
+        item = {"date": to_date(line.get(date), context), "amount": line_amount(line, context, amounts)}
+        if item["date"] is not None and item["amount"] is not None:
+            items.append(item)
+    return items
+
+
+def column_items(row: dict[str, Any], context: dict[str, Any], *headers: str) -> list[dict[str, Any]]:
+    """Items that have a column each, under their headers. A column of deductions may print them unsigned."""
+    items = []
+    for header in headers:
+        amount = to_money(row["values"].get(header), context)
+        if amount:
+            items.append({"code": header, "amount": -amount if header in context["deducted"] else amount})
+    return items
+
+
+def sum_meaning(
+    items: list[dict[str, Any]] | None, context: dict[str, Any], kind: str, wanted: str
+) -> Decimal | None:
+    """The sum of the items whose code has this meaning; None where there is no such item."""
+    amounts = [item["amount"] for item in items or [] if meaning(context, kind, item["code"]) == wanted]
+    return sum(amounts, Decimal(0)) if amounts else None
+
+
+def repeats(row: dict[str, Any], context: dict[str, Any]) -> bool:
+    """Whether another row has this row's key."""
+    return str(row["position"]) in context["repeated_rows"]
+
+
+def range_end(text: str | None, end: int) -> str | None:
+    """One end, 0 or 1, of a range such as `1/1/24 - 12/31/24`."""
+    for dash in (" - ", " – ", " to ", "–", "-"):
+        ends = (text or "").split(dash)
+        if len(ends) == 2:
+            return ends[end].strip()
+    return None
