@@ -1,0 +1,239 @@
+"""The records that a job asks for, and where each of their values comes from."""
+
+import hashlib
+import json
+import math
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from msgspec import Struct
+
+from rowsmith.core.errors import UsageError
+from rowsmith.core.job import Job
+from rowsmith.core.spec import Spec
+from rowsmith.core.table import Json
+from rowsmith.core.table_class import TableClass
+from rowsmith.mapping.binding import Binder, Binding, row_fields
+from rowsmith.mapping.binding_names import same_name
+from rowsmith.mapping.target_schema import Path, Slot, read_slots, record_schema
+
+_COLUMN_READERS = {"money": "to_money({}, context)", "date": "to_date({}, context)"}
+
+
+class Target(Struct, frozen=True):
+    key: str
+    """Names the class, schema, notes and options under which mappers are filed."""
+    schema: Json
+    """The schema of one record."""
+    root: Slot
+    bindings: tuple[Binding, ...]
+    rows_path: Path = ()
+    """The list that holds the rows, where one record stands for a whole table; else empty."""
+    settings: Json = {}
+    """The values of `--set` by dotted path. A script reads them from `context["set"]`."""
+    drops: dict[str, str] = {}
+    """A row is dropped when one of these class fields is true, for the reason given."""
+    offered: tuple[str, ...] = ()
+    """The class fields that `--map` accepts."""
+    own: bool = False
+    """Whether the schema is the class's."""
+
+    @property
+    def rows(self) -> Slot:
+        """The slot whose children hold one row's values: the list of rows, or else the record itself."""
+        return next((slot for slot in self.root.walk() if slot.path == self.rows_path), self.root)
+
+    def column_steps(self, headers: Sequence[str]) -> dict[str, str]:
+        """Spec steps for the properties that a printed column fills."""
+        slots = {slot.path: slot for slot in self.root.walk()}
+        steps = {}
+        for binding in self.bindings:
+            if binding.kind == "column" and (header := self._header(binding, slots[binding.path], headers)):
+                reader = _COLUMN_READERS.get(binding.type, "{}")
+                steps[binding.field] = reader.format(f"cell(row, {header!r})")
+        return steps
+
+    def filled(self, spec: Spec) -> dict[Path, Binding]:
+        """The bindings that have a source in a table of this spec."""
+        return {
+            binding.path: binding
+            for binding in self.bindings
+            if binding.kind not in ("field", "column") or binding.field in spec.steps
+        }
+
+    def unmapped(self, spec: Spec) -> tuple[list[str], list[str]]:
+        """A message for each required property that this table cannot fill, and for each optional one."""
+        bound = {binding.path: binding for binding in self.bindings}
+        required, optional = [], []
+        for slot in _gaps(self.root, set(self.filled(spec)), self.rows_path):
+            binding = bound.get(slot.path)
+            known = binding is not None and (binding.kind == "field" or bool(binding.header))
+            if slot.required and slot.default is None and not (known and (slot.nullable or slot.is_list)):
+                required.append(self.explain(slot, binding, "required"))
+            elif not (self.own and binding and binding.kind == "field"):
+                optional.append(self.explain(slot, binding, "empty"))
+        return required, optional
+
+    def explain(self, slot: Slot, binding: Binding | None, state: str) -> str:
+        name = slot.dotted
+        if binding and binding.header:
+            cause = f"the table has no column {binding.header!r}"
+        elif binding and binding.kind == "field":
+            cause = f"the document does not print {'it' if binding.field == name else binding.field}"
+        else:
+            cause = "no field of the class and no printed column is known to mean it"
+        close = (
+            get_close_matches(slot.name, self.offered, 1) if not binding or binding.kind != "field" else []
+        )
+        source = f"a printed header or a class field{f', such as {close[0]}' if close else ''}"
+        ways = f"--map {name}=SOURCE ({source}) or --set {name}=VALUE"
+        if state == "required":
+            return f"The schema requires {name!r}, but {cause}. Use {ways}, or make it optional."
+        return f"{name!r} is {'empty' if slot.default is None else 'its default'}: {cause}. To fill it, use {ways}."
+
+    def _header(self, binding: Binding, slot: Slot, headers: Sequence[str]) -> str | None:
+        if binding.header in headers:
+            return binding.header
+        # Under an object, `name` alone would say too little.
+        inside = slot.path[len(self.rows_path) :]
+        names = [binding.header] if binding.header else [" ".join(inside)]
+        if not binding.header and len(inside) == 1 and slot.title:
+            names.append(slot.title)
+        found = [header for header in headers if any(same_name(header, name) for name in names)]
+        return found[0] if len(found) == 1 else None
+
+
+def bind_target(table_class: TableClass, job: Job) -> Target:
+    schema = record_schema(table_class.schema if job.schema is None else job.schema)
+    root = read_slots(schema)
+    slots = _options_slots(root, job)
+    binder = Binder(table_class, job.maps, job.sets)
+    rows = _rows_list(root, binder, table_class, job)
+    if rows is None:
+        bindings = binder.bind(root)
+    else:
+        bindings = binder.bind(root, document_only=True, skip=rows.path) + binder.bind(rows)
+    _check_options_used(job, bindings)
+    placed = {binding.field for binding in bindings if binding.kind == "field"}
+    drops = table_class.options.get("drop_unless_mapped", {})
+    identity = [
+        table_class.name,
+        schema,
+        table_class.notes,
+        job.notes,
+        sorted(job.maps.items()),
+        sorted(job.sets),
+    ]
+    target = Target(
+        key=hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:12],
+        schema=schema,
+        root=root,
+        bindings=tuple(bindings),
+        rows_path=rows.path if rows else (),
+        settings={name: _setting(slots[name], text) for name, text in job.sets.items()},
+        drops={name: reason for name, reason in drops.items() if name not in placed},
+        offered=tuple(binder.fields),
+        own=schema == table_class.schema,
+    )
+    if job.model is None:
+        for slot in _gaps(root, {binding.path for binding in bindings}, target.rows_path):
+            if slot.required and slot.default is None:
+                raise UsageError("unmapped", target.explain(slot, None, "required"))
+    return target
+
+
+def _gaps(holder: Slot, filled: set[Path], rows_path: Path) -> list[Slot]:
+    """The slots with no source. An object that need not be there and has nothing in it is one gap."""
+    gaps = []
+    for slot in holder.children:
+        inner = {child.path for child in slot.walk()}
+        has_rows = slot.path == rows_path[: len(slot.path)]
+        needed = slot.required and not slot.nullable
+        if has_rows or inner & filled or (slot.is_object and needed):
+            gaps += (
+                _gaps(slot, filled, rows_path)
+                if not slot.is_list or has_rows or slot.path in filled
+                else [slot]
+            )
+        elif slot.is_object:
+            gaps += [Slot(leaf.path, title=leaf.title) for leaf in slot.leaves()]
+        elif slot.path not in filled:
+            gaps.append(slot)
+        elif slot.is_list:
+            gaps += _gaps(slot, filled, rows_path) if not slot.default else []
+    return gaps
+
+
+def _rows_list(root: Slot, binder: Binder, table_class: TableClass, job: Job) -> Slot | None:
+    """The list whose items are the table's rows, where the record itself is not a row."""
+    unguided = Binder(table_class, {}, ())
+    outside = unguided.bind(root)
+    own_lists = {binding.path for binding in outside if binding.type == "list"}
+
+    def row_count(bindings: list[Binding], holder: Slot) -> int:
+        told = {job.maps[slot.dotted] for slot in holder.leaves() if slot.dotted in job.maps}
+        lasting = {name for name, field in binder.fields.items() if field.level == "document"}
+        return len(row_fields(binder.fields, bindings) | (told - lasting))
+
+    lists = [
+        slot
+        for slot in root.leaves()
+        if slot.is_list and slot.path not in own_lists and slot.dotted not in {*job.maps, *job.sets}
+    ]
+    counts = [row_count(unguided.bind(slot), slot) for slot in lists]
+    if not lists or max(counts) <= row_count(outside, root):
+        return None
+    best = [slot for slot, count in zip(lists, counts, strict=True) if count == max(counts)]
+    if len(best) > 1:
+        names = " and ".join(repr(slot.dotted) for slot in best)
+        raise UsageError("schema", f"The schema's lists {names} could each hold the rows. Keep one of them.")
+    return best[0]
+
+
+def _options_slots(root: Slot, job: Job) -> dict[str, Slot]:
+    slots = {slot.dotted: slot for slot in root.walk() if not slot.is_object}
+    for option, names in (("map", job.maps), ("set", job.sets)):
+        for name in names:
+            if name not in slots:
+                known = ", ".join(get_close_matches(name, slots, 3) or slots)
+                raise UsageError(option, f"--{option} {name}: the schema has no such field. It has: {known}.")
+    if both := sorted(job.maps.keys() & job.sets.keys()):
+        raise UsageError("set", f"{both[0]} is named by both --map and --set. Keep one of them.")
+    return slots
+
+
+def _check_options_used(job: Job, bindings: list[Binding]) -> None:
+    bound = {".".join(binding.path) for binding in bindings}
+    for name in (*job.maps, *job.sets):
+        if name not in bound:
+            raise UsageError(
+                "map", f"{name} is in a list that nothing fills. Give the list a source with --map."
+            )
+
+
+def _setting(slot: Slot, text: str) -> Any:
+    """The value of a `--set`, in the type that the schema gives its field."""
+    for value in slot.enum:
+        if str(value).casefold() == text.casefold():
+            return value
+    if text == "null" and slot.nullable:
+        return None
+    try:
+        value = json.loads(text.lower() if text in ("True", "False") else text)
+    except ValueError:
+        value = text
+    kinds = {
+        bool: ("boolean",),
+        int: ("integer", "number"),
+        float: ("number",),
+        list: ("array",),
+        dict: ("object",),
+    }
+    finite = not isinstance(value, float) or math.isfinite(value)
+    if not slot.enum and finite and set(kinds.get(type(value), ())) & set(slot.types):
+        return value
+    if not slot.enum and slot.takes("string"):
+        return text
+    wanted = " or ".join(map(str, slot.enum or slot.types))
+    raise UsageError("set", f"--set {slot.dotted}={text}: the schema wants {wanted} there.")
