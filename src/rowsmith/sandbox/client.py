@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import docker
 from docker.errors import APIError, DockerException
 from docker.utils import kwargs_from_env
+from urllib3.exceptions import HTTPError
 
 from rowsmith.core.errors import SandboxError
 
@@ -23,7 +24,7 @@ def unavailable(reason: str) -> SandboxError:
 def failing_as(what: str) -> Iterator[None]:
     try:
         yield
-    except (DockerException, OSError) as error:
+    except (DockerException, HTTPError, OSError) as error:
         raise unavailable(f"{what} ({_root_cause(error)})") from error
 
 

@@ -7,6 +7,9 @@ from typing import Protocol, Self
 
 from rowsmith.core.errors import SandboxError
 
+# After Ctrl-C: long enough for a container to start and be removed, too short for a whole pull.
+INTERRUPTED_WAIT_SECONDS = 2
+
 
 class Engine(Protocol):
     name: str
@@ -57,7 +60,10 @@ class Sandbox:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        if kind is KeyboardInterrupt and self._warming is not None:
+            self._warming.join(INTERRUPTED_WAIT_SECONDS)
+            self._warming = None
         self.close()
 
     def _started(self) -> Engine:
