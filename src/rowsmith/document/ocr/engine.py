@@ -1,0 +1,108 @@
+"""One picture to one page, and a second look at some of its words."""
+
+from collections.abc import Iterable, Sequence
+
+import cv2
+from msgspec.structs import replace
+
+from rowsmith.core.page import Box, Page, Word
+from rowsmith.document.lines import group_lines
+from rowsmith.document.ocr.pictures import Picture
+from rowsmith.document.ocr.regions import Region, find_regions, find_rules
+from rowsmith.document.ocr.strips import Strip, cut_strips
+from rowsmith.document.ocr.upright import GLYPH, View, level
+from rowsmith.document.ocr.words import QUICK_WIDTH, least_confidence, read_once, read_strip
+
+# Which way is up is judged on this many strips of about this many glyphs.
+PROBES, PROBE_GLYPHS = 5, 10
+# Text that is upside down never reads with this mean confidence.
+SURELY_UPRIGHT = 0.93
+# The width and gamma of each second look: wider, darker and paler than the first.
+SECOND_LOOKS = ((1.0, 1.0), (1.3, 0.7), (1.15, 1.4))
+
+cv2.setNumThreads(1)
+
+
+def read_picture(picture: Picture, number: int) -> Page:
+    view = level(picture)
+    regions = find_regions(view.pixels)
+    height, width = view.pixels.shape
+    if _is_upside_down(view, regions):
+        view = view.flipped()
+        regions = find_regions(view.pixels)
+    strips = _distinct(strip for region in regions for strip in cut_strips(view.pixels, region))
+    scale = view.points_per_pixel
+    words = [_scaled(word, scale) for strip in strips for word in read_strip(strip)]
+    rules = tuple((a * scale, b * scale, c * scale, d * scale) for a, b, c, d in find_rules(view.pixels))
+    turn = round((view.turn + 90) % 360 - 90, 2)
+    return Page(
+        number, width * scale, height * scale, group_lines(words, number), "ocr", rules=rules, turn=turn
+    )
+
+
+def read_again(picture: Picture, page: Page, boxes: Sequence[Box]) -> Page:
+    view = level(picture)
+    if 90 < (page.turn - view.turn) % 360 < 270:
+        view = view.flipped()
+    lines = []
+    for line in page.lines:
+        words = [_second_look(view, word) if _is_in(word, boxes) else word for word in line.words]
+        lines.append(replace(line, words=tuple(words)))
+    return replace(page, lines=tuple(lines))
+
+
+def _is_in(word: Word, boxes: Sequence[Box]) -> bool:
+    x, y = (word.x0 + word.x1) / 2, (word.y0 + word.y1) / 2
+    return any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in boxes)
+
+
+def _second_look(view: View, word: Word) -> Word:
+    """The reading that most looks agree on. A look that differs takes its share of the confidence away."""
+    box = _scaled(word, 1 / view.points_per_pixel)
+    region = Region(max(round(box.x0), 0), max(round(box.y0 - box.size / 6), 0), round(box.x1), round(box.y1))
+    strips = cut_strips(view.pixels, region)
+    looks = [[seen for strip in strips for seen in read_once(strip, *look)] for look in SECOND_LOOKS]
+    votes = {word.text: 0.0}
+    for look in filter(None, looks):
+        text = "".join(seen.text for seen in look)
+        votes[text] = votes.get(text, 0.0) + least_confidence(look) / len(looks)
+    text = max(votes, key=votes.__getitem__)
+    return replace(word, text=text, confidence=round(votes[text], 3))
+
+
+def _is_upside_down(view: View, regions: list[Region]) -> bool:
+    probes = sorted(regions, key=lambda region: abs(region.right - region.left - PROBE_GLYPHS * GLYPH))[
+        :PROBES
+    ]
+    as_it_is = _legibility(view, probes)
+    if not probes or as_it_is >= SURELY_UPRIGHT:
+        return False
+    height, width = view.pixels.shape
+    turned = [Region(max(width - c, 0), max(height - d, 0), width - a, height - b) for a, b, c, d in probes]
+    return _legibility(view.flipped(), turned) > as_it_is
+
+
+def _legibility(view: View, regions: list[Region]) -> float:
+    strips = [strip for region in regions for strip in cut_strips(view.pixels, region)]
+    return sum(least_confidence(read_once(strip, QUICK_WIDTH)) for strip in strips) / max(len(strips), 1)
+
+
+def _distinct(strips: Iterable[Strip]) -> list[Strip]:
+    """Leaves out a strip whose ink lies within a wider one's, as a sign that was also found alone."""
+    kept: list[Strip] = []
+    for strip in sorted(strips, key=lambda strip: -len(strip.inked)):
+        middle = strip.left + len(strip.inked) / 2
+        if not any(
+            abs(other.baseline - strip.baseline) < 0.6 * other.cap
+            and 0 < middle - other.left < len(other.inked)
+            for other in kept
+        ):
+            kept.append(strip)
+    return kept
+
+
+def _scaled(word: Word, scale: float) -> Word:
+    x0, y0, x1, y1, size = (
+        round(float(value) * scale, 2) for value in (word.x0, word.y0, word.x1, word.y1, word.size)
+    )
+    return Word(word.text, x0, y0, x1, y1, size, confidence=round(word.confidence, 3))

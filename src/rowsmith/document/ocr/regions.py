@@ -1,0 +1,88 @@
+"""Finds where a level page has text and rules."""
+
+from typing import NamedTuple, cast
+
+import cv2
+import numpy as np
+
+from rowsmith.document.ocr.networks import text_odds
+from rowsmith.document.ocr.pictures import Pixels
+from rowsmith.document.ocr.upright import GLYPH, blots, ink_mask
+
+# The finder's time grows with its pixels, and it still tells lines apart with glyphs this high.
+FINDER_GLYPH = 6.5
+# The finder's memory grows with its pixels too.
+FINDER_PIXELS = 3_000_000
+TEXT_ODDS = 0.25
+# The finder marks a line's core. Its text reaches further by this share of the core's height.
+CORE_MARGIN = 0.7
+# No stroke of a glyph is this long.
+RULE_LENGTH = 4 * GLYPH
+
+
+class Region(NamedTuple):
+    """A box in pixels that holds one line's run of text."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+def find_regions(pixels: Pixels) -> list[Region]:
+    ink = ink_mask(pixels, GLYPH)
+    across, down = _rule_masks(ink)
+    ink[cv2.dilate(across | down, np.ones((3, 3), np.uint8)) > 0] = 0
+    found = _marked_regions(pixels, ink)
+    return found + _missed_regions(ink, found)
+
+
+def find_rules(pixels: Pixels) -> list[Region]:
+    masks = _rule_masks(ink_mask(pixels, GLYPH // 2))
+    return [Region(x, y, x + w, y + h) for mask in masks for x, y, w, h, _ in blots(mask).tolist()]
+
+
+def _rule_masks(ink: Pixels) -> tuple[Pixels, Pixels]:
+    across = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, RULE_LENGTH + 1), np.uint8))
+    down = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((RULE_LENGTH + 1, 1), np.uint8))
+    return cast(Pixels, across), cast(Pixels, down)
+
+
+def _marked_regions(pixels: Pixels, ink: Pixels) -> list[Region]:
+    """What the finder marks, shown the page without its empty rows and columns."""
+    zoom = min(FINDER_GLYPH / GLYPH, (FINDER_PIXELS / pixels.size) ** 0.5)
+    size = (int(pixels.shape[1] * zoom) + 1, int(pixels.shape[0] * zoom) + 1)
+    small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    inked = cv2.resize(ink * np.uint8(255), size, interpolation=cv2.INTER_AREA) > 64
+    reach = round(FINDER_GLYPH)
+    near = cv2.dilate(inked.astype(np.uint8), np.ones((2 * reach + 1, 4 * reach + 1), np.uint8))
+    if not near.any():
+        return []
+    kept = np.ix_(near.any(axis=1), near.any(axis=0))
+    cores = np.zeros(small.shape, np.uint8)
+    cores[kept] = text_odds(cast(Pixels, small[kept])) > TEXT_ODDS
+    scale_x, scale_y = pixels.shape[1] / size[0], pixels.shape[0] / size[1]
+    regions = []
+    for x, y, width, height, area in blots(cores).tolist():
+        margin = max(CORE_MARGIN * area / width, FINDER_GLYPH / 3)
+        left, right = (x - margin) * scale_x, (x + width + margin) * scale_x
+        top, bottom = (y - margin) * scale_y, (y + height + margin) * scale_y
+        regions.append(Region(max(round(left), 0), max(round(top), 0), round(right), round(bottom)))
+    return regions
+
+
+def _missed_regions(ink: Pixels, found: list[Region]) -> list[Region]:
+    """The finder overlooks lone digits and dashes, which are whole cells in a table."""
+    ink = ink.copy()
+    for left, top, right, bottom in found:
+        ink[top:bottom, max(left - GLYPH // 3, 0) : right + GLYPH // 3] = 0
+    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, GLYPH + 1), np.uint8))
+    regions = []
+    for x, y, width, height, area in blots(cast(Pixels, joined)).tolist():
+        is_text = 0.6 * GLYPH <= height <= 2 * GLYPH and area >= 2 * GLYPH
+        is_dash = height <= GLYPH / 3 and max(1.6 * height, GLYPH / 4) <= width <= 1.5 * GLYPH
+        middle = y + height // 2
+        if is_text or (is_dash and any(abs(r.top + r.bottom - 2 * middle) < GLYPH / 2 for r in found)):
+            half = max(height, GLYPH) * 3 // 4
+            regions.append(Region(max(x - 2, 0), max(middle - half, 0), x + width + 2, middle + half))
+    return regions

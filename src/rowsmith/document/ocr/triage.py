@@ -1,0 +1,67 @@
+"""Decides whether a PDF page's own text can be trusted, or the page must be read from its picture."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from rowsmith.core.page import Page
+
+if TYPE_CHECKING:
+    import pymupdf
+
+# A stamp, a page number and a fax header together stay under this many words.
+FEW_WORDS = 40
+# Pictures that cover this share of a page with next to no text may hold its content.
+PICTURE_SHARE = 0.15
+# A picture that covers this share of the page may be a scan of it.
+SCAN_SHARE = 0.6
+# Letters drawn as outlines take several curves each; rules and a logo take fewer than this in all.
+OUTLINE_CURVES = 600
+# A broken font map spoils most characters. A second script or some symbols spoil far fewer.
+GARBLED_SHARE = 0.3
+# The share of letters, digits and everyday marks under which text is no language at all.
+LEGIBLE_SHARE = 0.6
+# Judging the characters of this many lines, spread over the page, is enough.
+SAMPLE_LINES = 8
+
+_UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
+_LEGIBLE = re.compile(r"[\w\s.,/()*=$-]|[^\x00-\x7f]")
+_INVISIBLE = 3
+
+
+def needs_ocr(pdf_page: pymupdf.Page, page: Page) -> bool:
+    if sum([len(line.words) for line in page.lines]) < FEW_WORDS:
+        return _picture_share(pdf_page) >= PICTURE_SHARE or _has_outlined_text(pdf_page) or _is_garbled(page)
+    return _is_garbled(page) or _is_scan_with_hidden_text(pdf_page)
+
+
+def _is_garbled(page: Page) -> bool:
+    step = len(page.lines) // SAMPLE_LINES + 1
+    text = "".join([word.text for line in page.lines[::step] for word in line.words])
+    if len(text) < FEW_WORDS:
+        return False
+    unmapped = len(_UNMAPPED.findall(text))
+    return unmapped > GARBLED_SHARE * len(text) or len(_LEGIBLE.findall(text)) < LEGIBLE_SHARE * len(text)
+
+
+def _picture_share(pdf_page: pymupdf.Page) -> float:
+    frame = pdf_page.rect * pdf_page.derotation_matrix
+    covered = sum((frame & picture["bbox"]).get_area() for picture in pdf_page.get_image_info())
+    return float(covered / max(frame.get_area(), 1))
+
+
+def _has_outlined_text(pdf_page: pymupdf.Page) -> bool:
+    paths = pdf_page.get_cdrawings()
+    return sum(item[0] == "c" for path in paths for item in path["items"]) >= OUTLINE_CURVES
+
+
+def _is_scan_with_hidden_text(pdf_page: pymupdf.Page) -> bool:
+    """A scanner's own OCR carries no confidence, and misreads figures that ours reads."""
+    # A scan has more pixels than the page has points, which rules out logos without running the page.
+    pixels = sum(image[2] * image[3] for image in pdf_page.get_images())
+    if pixels < pdf_page.rect.get_area() or _picture_share(pdf_page) < SCAN_SHARE:
+        return False
+    spans = pdf_page.get_texttrace()
+    hidden = sum(len(span["chars"]) for span in spans if span["type"] == _INVISIBLE or not span["opacity"])
+    return 2 * hidden > sum(len(span["chars"]) for span in spans)
