@@ -23,9 +23,22 @@ def read_document(
         from rowsmith.document.pdf.file import read_pdf
 
         return read_pdf(name, data, password, rules, pages)
+    if found == "workbook":
+        from rowsmith.document.sheet.workbook import read_workbook
+
+        return _only(read_workbook(name, data), pages)
+    if found == "text":
+        from rowsmith.document.text import read_text
+
+        return _only(read_text(name, data), pages)
     raise unsupported(name)
 
 
 def scan_pages(name: str, data: bytes, password: str | None = None) -> list[int]:
     """The numbers of the pages that need OCR."""
     return []
+
+
+def _only(document: Document, pages: Collection[int] | None) -> Document:
+    kept = tuple(page for page in document.pages if pages is None or page.number in pages)
+    return Document(document.name, kept, document.warnings)

@@ -1,0 +1,1 @@
+"""Workbooks and delimited text, as pages whose words are cells."""
