@@ -1,0 +1,133 @@
+"""`rowsmith table`: the tables of any file, with no class."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from rowsmith.cli.options import PasswordOption, StoreOption
+from rowsmith.cli.terminal import printable, tell
+from rowsmith.core.errors import DocumentError, UsageError
+
+if TYPE_CHECKING:
+    from rowsmith.batch.inputs import Input
+    from rowsmith.core.grid import PlainTable
+    from rowsmith.tabulate import Tabulation
+
+Format = Literal["csv", "json", "html"]
+STDIN_NAME = "stdin.txt"
+
+
+def table(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...", help="Files or folders. With none, or `-`, text is read from stdin."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", metavar="DIR", help="Write DIR/NAME.FORMAT for each file.")
+    ] = None,
+    format: Annotated[
+        Format | None, typer.Option("--format", help="By default CSV, or a drawn table on a terminal.")
+    ] = None,
+    password: PasswordOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Print the tables in PDFs, scans, workbooks, CSV files or pasted text, in their own words.
+
+    \b
+      rowsmith table report.pdf
+      rowsmith table inbox/ -o out/ --format json
+      rowsmith table < pasted.txt > table.csv
+    """
+    from rowsmith.tabulate import tabulate
+
+    failed = False
+    inputs = _inputs(paths or [], out)
+    for index, source in enumerate(inputs):
+        try:
+            found = tabulate(source.name, _read(source), password)
+        except DocumentError as error:
+            tell(f"Error: {error}", "red")
+            failed = True
+            continue
+        if not found.tables:
+            tell(f"{source}: no table found.", "yellow")
+            failed = True
+        if out is not None:
+            _write(out / f"{source.name}.{format or 'csv'}", _encoded(source.name, found, format))
+        elif format is None and sys.stdout.isatty():
+            _draw(source.name if len(inputs) > 1 else "", found.tables)
+        elif found.tables or format == "json":
+            between = b"\n" if index and format in (None, "csv") else b""
+            typer.echo(between + _encoded(source.name, found, format), nl=False)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _inputs(paths: list[Path], out: Path | None) -> "list[Input]":
+    from rowsmith.batch.inputs import Input, find_inputs
+
+    files = [path for path in paths if str(path) != "-"]
+    if not paths and sys.stdin.isatty():
+        raise UsageError("no-input", "Name a file or a folder, or pipe text in; `-` reads what you paste.")
+    found = find_inputs(files, [out] if out else [])
+    for skipped in found.skipped:
+        tell(f"Skipped {skipped.source}: {skipped.reason}.")
+    if len(files) < len(paths) or not paths:
+        return [*found.documents, Input(STDIN_NAME, data=sys.stdin.buffer.read())]
+    if not found.documents:
+        raise UsageError("no-input", f"There is no file to read in {', '.join(map(str, files))}.")
+    return found.documents
+
+
+def _read(source: "Input") -> bytes:
+    from rowsmith.document import check_size
+
+    if source.path is None:
+        return source.data or b""
+    try:
+        check_size(source.name, source.path.stat().st_size)
+        return source.path.read_bytes()
+    except OSError as error:
+        raise DocumentError("unreadable", f"{source} cannot be read: {error.strerror}.") from error
+
+
+def _encoded(name: str, found: "Tabulation", format: Format | None) -> bytes:
+    from rowsmith.output import plain
+
+    if format == "json":
+        return plain.as_json(name, [(table, found.fidelity(table)) for table in found.tables])
+    return plain.as_html(name, found.tables) if format == "html" else plain.as_csv(found.tables)
+
+
+def _write(path: Path, data: bytes) -> None:
+    from rowsmith.core.files import write_atomic
+    from rowsmith.output.folder import writing
+
+    with writing(path):
+        write_atomic(path, data)
+
+
+def _draw(name: str, tables: "list[PlainTable]") -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from rowsmith.table.grounding import grid_of
+    from rowsmith.table.sanity import entity
+
+    for found in tables:
+        grid = [[printable(cell) for cell in row] for row in grid_of(found)]
+        head, body = grid[: found.header_rows], grid[found.header_rows :]
+        title = Text(printable(": ".join(filter(None, (name, found.title)))))
+        drawn = Table(title=title, title_justify="left", show_header=bool(head))
+        for column in range(len(grid[0])):
+            figures = sum(1 for row in body if entity(row[column]) == "number")
+            header = Text("\n".join(row[column] for row in head).strip())
+            drawn.add_column(header, justify="right" if 2 * figures > len(body) else "left", overflow="fold")
+        for row in body:
+            drawn.add_row(*map(Text, row))
+        Console().print(drawn)

@@ -1,0 +1,167 @@
+"""The odds that a space parts two cells, from the words beside it and from the table's other lines."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
+from statistics import median_low, mode
+
+from rowsmith.table.flat.lines import values
+from rowsmith.table.flat.tokens import Token, Words
+
+_WORDY = frozenset({"capital", "lower", "upper", "letter", "joiner", "script"})
+_EDGE = Token("", "", "edge", "edge", "edge", "edge")
+
+
+class Gaps:
+    """The traits of each space in a table's lines."""
+
+    def __init__(self, body: Sequence[Words], of_figures: bool) -> None:
+        self._table = "figures" if of_figures else "text"
+        self._rows = len(body)
+        self._words = Counter(token.text for line in body for token in line)
+        self._pairs = Counter((a.text, b.text) for line in body for a, b in pairwise(line))
+        self._followers = Counter(a for a, _ in self._pairs)
+        self._leaders = Counter(b for _, b in self._pairs)
+        self._firsts = Counter(line[0].text for line in body)
+        self._lasts = Counter(line[-1].text for line in body)
+        self._places = Counter(
+            place for line in body for i in range(1, len(line)) for place in _places(line, i)
+        )
+        self._tail = mode([_tail(line) for line in body] or [0])
+        self._length = median_low([len(line) for line in body] or [0])
+
+    def of_row(self, line: Words) -> Iterator[list[str]]:
+        tail = _tail(line)
+        figures = list(accumulate(reversed(values(line))))[::-1]
+        runs = _runs(line)
+        for index, traits in enumerate(_local_traits(line), 1):
+            a, b = line[index - 1], line[index]
+            kinds = f"{_family(a)} {_family(b)}"
+            ahead, behind = (_level(self._places[place] / self._rows) for place in _places(line, index))
+            both = self._pairs[a.text, b.text]
+            left, right = _loyalty(both, self._words[a.text]), _loyalty(both, self._words[b.text])
+            in_tail = figures[index] <= tail and figures[index] - self._tail
+            yield [
+                *traits,
+                f"{self._table} {a.kind} {b.kind}",
+                f"{self._table} index {min(index, 4)} {kinds}",
+                f"{self._table} left {min(len(line) - index, 3)} {kinds}",
+                f"{self._table} tail {_clamp(in_tail, 2)} {figures[index] <= tail} {kinds}",
+                f"longer {_clamp(len(line) - self._length, 2)} {kinds}",
+                f"place {ahead} {behind} {kinds}",
+                f"pair {left} {right} {kinds}",
+                f"pair {left} {right}",
+                f"followers {_many(self._followers[a.text])} {_many(self._leaders[b.text])} {kinds}",
+                f"ends {self._lasts[a.text] > 0} {self._firsts[b.text] > 0} {kinds}",
+                f"{self._table} run {runs[index]}",
+                f"run {runs[index]} {left} {right}",
+            ]
+
+    def of_heading(self, line: Words) -> Iterator[list[str]]:
+        words = Counter(token.text for token in line)
+        pairs = Counter((a.text, b.text) for a, b in pairwise(line))
+        for index, traits in enumerate(_local_traits(line), 1):
+            a, b = line[index - 1], line[index]
+            before = line[index - 2] if index > 1 else _EDGE
+            again = f"{words[a.text] > 1} {words[b.text] > 1} {pairs[a.text, b.text] > 1}"
+            yield [
+                *traits,
+                f"head {self._table}",
+                f"head {self._table} {a.look} {b.look}",
+                f"head {self._table} {_family(a)} {_family(b)}",
+                f"head after {a.look}",
+                f"head before {b.look}",
+                f"head second {before.kind} {_family(b)}",
+                f"head roles {a.role} {b.role}",
+                f"head role after {a.role} {b.kind}",
+                f"head role before {a.kind} {b.role}",
+                f"head {self._table} again {again}",
+                f"head restarts {b.text == line[0].text} {a.text == line[-1].text}",
+                f"head {self._table} same look {b.look == line[0].look} {a.look == line[-1].look} {a.look == b.look}",
+                f"head {self._table} index {min(index, 3)} {min(len(line) - index, 3)}",
+                f"head {self._table} colon {line[-1].text.endswith(':')}",
+                f"head short {len(a.text) < 4} {len(b.text) < 4}",
+            ]
+
+
+def _local_traits(line: Words) -> Iterator[list[str]]:
+    padded = (_EDGE, *line, _EDGE)
+    enclosed = _enclosed(line)
+    for index in range(1, len(line)):
+        before, a, b, after = padded[index - 1 : index + 3]
+        yield [
+            "any",
+            f"after {a.shape}",
+            f"before {b.shape}",
+            f"after look {a.look}",
+            f"before look {b.look}",
+            f"shapes {a.shape} {b.shape}",
+            f"looks {a.look} {b.look}",
+            f"families {_family(a)} {_family(b)} {a.shape == b.shape}",
+            f"three before {before.look} {a.kind} {_family(b)}",
+            f"three after {_family(a)} {b.kind} {after.look}",
+            f"four {_family(before)} {_family(a)} {_family(b)} {_family(after)}",
+            f"marks {_mark(a.shape[-1])} {_mark(b.shape[0])}",
+            f"enclosed {enclosed[index - 1]}",
+            f"twice {a.text == b.text}",
+        ]
+
+
+def _enclosed(line: Words) -> list[bool]:
+    """For the space after each word, whether it is inside brackets or quotes that the line closes."""
+    depths = list(accumulate(sum(map(t.text.count, "([“")) - sum(map(t.text.count, ")]”")) for t in line))
+    quotes = list(accumulate(token.text.count('"') for token in line))
+    return [
+        (depth > 0 and depths[-1] == 0) or (count % 2 == 1 and quotes[-1] % 2 == 0)
+        for depth, count in zip(depths, quotes, strict=True)
+    ]
+
+
+def _runs(line: Words) -> list[str]:
+    """For each word inside a run of words, how far it is from either end of the run."""
+    places = []
+    for wordy, group in groupby(token.kind in _WORDY for token in line):
+        size = len(list(group))
+        places += [f"{min(i, 4)} {min(size - i, 4)}" if wordy and i else "none" for i in range(size)]
+    return places
+
+
+def _tail(line: Words) -> int:
+    """How many figures follow the line's last word."""
+    start = max((index for index, token in enumerate(line) if token.kind in _WORDY), default=0)
+    return sum(values(line)[start:])
+
+
+def _places(line: Words, index: int) -> list[tuple[int, str, str]]:
+    return [(place, line[index - 1].kind, line[index].kind) for place in (index, index - len(line))]
+
+
+def _family(token: Token) -> str:
+    if token.kind in ("capital", "upper", "letter", "script"):
+        return "name"
+    if token.kind in ("small", "whole", "amount", "percent", "pair", "time", "date", "years", "measure"):
+        return "figure"
+    return "lower" if token.kind == "joiner" else token.kind
+
+
+def _mark(char: str) -> str:
+    return "" if char.isalnum() else char
+
+
+def _loyalty(together: int, alone: int) -> str:
+    """How steadily a word keeps the same neighbour."""
+    if alone < 2:
+        return "once"
+    return f"{'always' if together == alone else 'often' if together > 1 else 'never'} {alone > 3}"
+
+
+def _level(share: float) -> int:
+    return (share > 0.3) + (share > 0.8)
+
+
+def _many(count: int) -> int:
+    return (count > 1) + (count > 3)
+
+
+def _clamp(value: int, limit: int) -> int:
+    return max(-limit, min(limit, value))

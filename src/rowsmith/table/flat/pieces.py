@@ -1,0 +1,35 @@
+"""Pieces of a text, as cells that know their line and their place in it."""
+
+import re
+from collections.abc import Sequence
+
+from rowsmith.core.grid import Cell, PlainTable
+
+Row = tuple[tuple[Cell, ...], ...]
+
+# A text's boxes are those of a page typed in a fixed-width font.
+CHARACTER_WIDTH = 6.0
+LINE_HEIGHT = 12.0
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_WORD = re.compile(r"\S+")
+
+
+def text_lines(text: str) -> list[str]:
+    return _LINE_END.split(text)
+
+
+def piece(line: str, number: int, start: int, end: int, text: str | None = None) -> Cell:
+    """Part of a line. `text` is its value where the line holds it quoted."""
+    x0, x1, y1 = start * CHARACTER_WIDTH, end * CHARACTER_WIDTH, number * LINE_HEIGHT
+    return Cell(line[start:end] if text is None else text, "text", 1, number, x0, y1 - LINE_HEIGHT, x1, y1)
+
+
+def word_spans(line: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _WORD.finditer(line)]
+
+
+def plain_table(rows: Sequence[Row], header_rows: int) -> PlainTable:
+    """A table of these rows, the short ones filled out with empty cells."""
+    width = max(map(len, rows), default=0)
+    return PlainTable(tuple([row + ((),) * (width - len(row)) for row in rows]), header_rows)
