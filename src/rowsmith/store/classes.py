@@ -7,15 +7,20 @@ from functools import lru_cache
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from rowsmith.core.errors import UsageError
 from rowsmith.core.files import temporary_beside
 from rowsmith.core.resources import SCHEMAS_FOLDER
+from rowsmith.core.table import Json
 from rowsmith.core.table_class import Field, TableClass
 from rowsmith.store.folder import StoreFolder, checked_name, is_name, names_in, read_text, readable_json
 
 CLASS_FILE = "class.toml"
 SCHEMA_FILE = "schema.json"
+# A class made like another keeps that one's schema too, which says what its fields' values look like.
+FIELD_SCHEMA_FILE = "fields.json"
+FIELD_SCHEMA_OPTION = "field_schema"
 _PREAMBLE = """\
 # A Rowsmith class. Edit it freely: the next run uses it. schema.json, beside it, is its output.
 #
@@ -55,7 +60,9 @@ class ClassShelf(StoreFolder):
         schema = read_text(folder / SCHEMA_FILE)
         if schema is None:
             raise _bad_class(folder / SCHEMA_FILE, "the class needs this file, its JSON Schema")
-        return _parse(folder, read_text(folder / CLASS_FILE) or "", schema)
+        return _parse(
+            folder, read_text(folder / CLASS_FILE) or "", schema, read_text(folder / FIELD_SCHEMA_FILE)
+        )
 
     def save_class(self, table_class: TableClass) -> Path:
         import tomli_w
@@ -63,6 +70,10 @@ class ClassShelf(StoreFolder):
         folder = self._class_roots[0] / checked_name(table_class.name)
         settings = msgspec.to_builtins(table_class)
         del settings["name"]
+        if field_schema := settings.get("options", {}).pop(FIELD_SCHEMA_OPTION, None):
+            self._write(folder / FIELD_SCHEMA_FILE, readable_json(field_schema))
+        else:
+            self._delete(folder / FIELD_SCHEMA_FILE)
         # The class exists once class.toml does, so that is written last.
         self._write(folder / SCHEMA_FILE, readable_json(settings.pop("schema")))
         self._write(folder / CLASS_FILE, (_PREAMBLE + tomli_w.dumps(settings, indent=2)).encode())
@@ -90,17 +101,25 @@ def _bad_class(path: Path, cause: object) -> UsageError:
 
 
 @lru_cache(maxsize=32)
-def _parse(folder: Path, settings_text: str, schema_text: str) -> TableClass:
-    try:
-        schema = msgspec.convert(json.loads(schema_text), dict)
-    except ValueError as error:
-        raise _bad_class(folder / SCHEMA_FILE, error) from error
+def _parse(folder: Path, settings_text: str, schema_text: str, field_schema_text: str | None) -> TableClass:
+    schema = _parse_schema(folder / SCHEMA_FILE, schema_text)
     try:
         settings = tomllib.loads(settings_text)
         _name_bad_entry(settings)
-        return check_class(msgspec.convert(settings | {"name": folder.name, "schema": schema}, TableClass))
+        parsed = check_class(msgspec.convert(settings | {"name": folder.name, "schema": schema}, TableClass))
     except ValueError as error:
         raise _bad_class(folder / CLASS_FILE, error) from error
+    if field_schema_text is None:
+        return parsed
+    field_schema = _parse_schema(folder / FIELD_SCHEMA_FILE, field_schema_text)
+    return replace(parsed, options=parsed.options | {FIELD_SCHEMA_OPTION: field_schema})
+
+
+def _parse_schema(path: Path, text: str) -> Json:
+    try:
+        return msgspec.convert(json.loads(text), Json)
+    except ValueError as error:
+        raise _bad_class(path, error) from error
 
 
 def _name_bad_entry(settings: dict[str, object]) -> None:

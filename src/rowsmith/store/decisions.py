@@ -39,8 +39,7 @@ class DecisionShelf(StoreFolder):
             self._write(path, readable_json(blueprint))
 
     def remove_blueprint(self, class_name: str, blueprint: Blueprint) -> None:
-        with self._writing():
-            self.blueprint_path(class_name, blueprint).unlink(missing_ok=True)
+        self._delete(self.blueprint_path(class_name, blueprint))
 
     def file_answers(self, sha256: str) -> FileAnswers:
         return read_json(self._answers_path(sha256), FileAnswers) or FileAnswers()

@@ -145,6 +145,11 @@ class StoreFolder:
             with self._writing():
                 write_atomic(path, data)
 
+    def _delete(self, path: Path) -> None:
+        if path.exists():
+            with self._writing():
+                path.unlink(missing_ok=True)
+
     @contextmanager
     def _locked(self, name: str) -> Iterator[None]:
         """Hold a lock that the system frees when its holder dies."""

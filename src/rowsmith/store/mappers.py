@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec.structs import asdict
 
@@ -24,14 +23,21 @@ from rowsmith.store.folder import (
     read_text,
     readable_json,
 )
-from rowsmith.store.versions import MapperKey, MapperVersion, Origin, Trial, VersionFile, choose, description
+from rowsmith.store.versions import (
+    MapperKey,
+    MapperVersion,
+    Origin,
+    ScriptVersion,
+    Trial,
+    VersionFile,
+    choose,
+    description,
+)
 
 SCRIPT_FILE = "mapper.py"
 VERSION_FILE = "version.json"
 _PIN_FILE = "pin"
 _VERSION_FOLDER = re.compile(r"v([1-9][0-9]*)")
-
-V = TypeVar("V", bound=VersionFile)
 
 
 class MapperShelf(StoreFolder):
@@ -59,7 +65,8 @@ class MapperShelf(StoreFolder):
     ) -> MapperVersion:
         """Store the next version, or return the one that has this content already."""
         script = script.replace("\r\n", "\n")
-        file = VersionFile(
+        file = ScriptVersion(
+            script=script,
             key=key,
             author=author,
             origin=origin,
@@ -70,9 +77,9 @@ class MapperShelf(StoreFolder):
             lint=tuple(lint),
             trial=trial,
         )
-        return self.copy_version(file, script)
+        return self.copy_version(file)
 
-    def copy_version(self, file: VersionFile, script: str) -> MapperVersion:
+    def copy_version(self, file: ScriptVersion) -> MapperVersion:
         """Like `add_mapper`, for a version that is described already."""
         key = file.key
         while True:
@@ -83,10 +90,10 @@ class MapperShelf(StoreFolder):
                 if version.sha256 == file.sha256 and version.intact:
                     return version
             number = versions[-1].version + 1 if versions else 1
-            if self._claim(self._mapper_folder(key) / f"v{number}", file, script):
+            if self._claim(self._mapper_folder(key) / f"v{number}", file):
                 return self.version(key, number)
 
-    def lacking(self, key: MapperKey, history: Sequence[V]) -> list[V]:
+    def lacking(self, key: MapperKey, history: Sequence[ScriptVersion]) -> list[ScriptVersion]:
         """The versions of another store's history that this one does not have. A history can repeat one."""
         held = Counter(version.sha256 for version in self.versions(key))
         missing = []
@@ -144,8 +151,7 @@ class MapperShelf(StoreFolder):
         self._write(self._mapper_folder(key) / _PIN_FILE, f"{number}\n".encode())
 
     def unpin(self, key: MapperKey) -> None:
-        with self._writing():
-            (self._mapper_folder(key) / _PIN_FILE).unlink(missing_ok=True)
+        self._delete(self._mapper_folder(key) / _PIN_FILE)
 
     def mapper_stamp(self, mapper_id: str) -> str:
         """A hash that changes with the version in use. What the rules compile leaves it as it is."""
@@ -168,13 +174,13 @@ class MapperShelf(StoreFolder):
         root = self.folder / "mappers"
         return [root / name / mapper_id for name in names_in(root) for mapper_id in names_in(root / name)]
 
-    def _claim(self, folder: Path, file: VersionFile, script: str) -> bool:
+    def _claim(self, folder: Path, file: ScriptVersion) -> bool:
         """Put a whole version in place with one rename. False if another process took the number."""
         temporary = temporary_beside(folder)
         with self._writing():
             temporary.mkdir(parents=True)
             try:
-                (temporary / SCRIPT_FILE).write_bytes(script.encode())
+                (temporary / SCRIPT_FILE).write_bytes(file.script.encode())
                 (temporary / VERSION_FILE).write_bytes(readable_json(description(file)))
                 temporary.rename(folder)
             except OSError:

@@ -21,4 +21,4 @@ class Store(ClassShelf, DecisionShelf, MapperShelf):
                     self.save_blueprint(class_name, blueprint)
         for key in other.mappers():
             for version in self.lacking(key, other.versions(key)):
-                self.copy_version(version, version.script)
+                self.copy_version(version)

@@ -49,19 +49,24 @@ class VersionFile(Struct, frozen=True, kw_only=True):
     trial: Trial
 
 
-class MapperVersion(VersionFile, frozen=True, kw_only=True):
-    version: int
+class ScriptVersion(VersionFile, frozen=True, kw_only=True):
+    """A version apart from any store."""
+
     script: str
+
+    @property
+    def intact(self) -> bool:
+        return self.sha256 == digest(self.script, self.spec, self.author)
+
+
+class MapperVersion(ScriptVersion, frozen=True, kw_only=True):
+    version: int
     path: Path
     """The script's file."""
 
     @property
     def id(self) -> str:
         return self.key.id
-
-    @property
-    def intact(self) -> bool:
-        return self.sha256 == digest(self.script, self.spec, self.author)
 
 
 def description(version: VersionFile) -> dict[str, Any]:
