@@ -28,7 +28,7 @@ _PDF_HEADER_WINDOW = 1024
 def format_of(name: str, data: bytes) -> Format:
     check_size(name, len(data))
     if not data or data.isspace():
-        raise DocumentError("empty", f"{name} is empty. Download or export it again.")
+        raise empty(name)
     for found, signatures in _SIGNATURES.items():
         if data.startswith(signatures):
             return found
@@ -44,6 +44,10 @@ def format_of(name: str, data: bytes) -> Format:
             f"{name} is not a {suffix[1:].upper()} file, despite its name. Download or export it again.",
         )
     raise unsupported(name)
+
+
+def empty(name: str) -> DocumentError:
+    return DocumentError("empty", f"{name} is empty. Download or export it again.")
 
 
 def unsupported(name: str) -> DocumentError:

@@ -6,7 +6,6 @@ MAX_BYTES = 500_000_000
 # XML takes about 60 bytes for a cell, so this holds the most cells that are allowed.
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_PAGES = 10_000
-MAX_PIXELS = 200_000_000
 MAX_CELLS = 10_000_000
 
 

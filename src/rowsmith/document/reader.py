@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from rowsmith.core.page import Document
-from rowsmith.document.formats import format_of, unsupported
+from rowsmith.document.formats import format_of
 
 
 def read_document(
@@ -31,11 +31,22 @@ def read_document(
         from rowsmith.document.text import read_text
 
         return _only(read_text(name, data), pages)
-    raise unsupported(name)
+    from rowsmith.document.ocr import read_image
+
+    return _only(Document(name, read_image(name, data)), pages)
 
 
 def scan_pages(name: str, data: bytes, password: str | None = None) -> list[int]:
     """The numbers of the pages that need OCR."""
+    found = format_of(name, data)
+    if found == "pdf":
+        from rowsmith.document.pdf.file import pdf_scan_pages
+
+        return pdf_scan_pages(name, data, password)
+    if found == "image":
+        from rowsmith.document.ocr.pictures import count_frames
+
+        return list(range(1, count_frames(name, data) + 1))
     return []
 
 

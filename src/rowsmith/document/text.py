@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from rowsmith.core.errors import DocumentError
 from rowsmith.core.page import Document, Line, Page, Word
-from rowsmith.document.formats import corrupt, unsupported
+from rowsmith.document.formats import corrupt, empty
 from rowsmith.document.limits import check_cells, check_pages
 from rowsmith.document.sheet.delimited import DELIMITERS, delimiter_of, split_delimited
 from rowsmith.document.sheet.grid import sheet_page
@@ -15,11 +15,13 @@ from rowsmith.document.sheet.markup import HtmlTables
 
 CHARACTER_WIDTH = 6.0
 _SIZE = 10.0
-_LINE_HEIGHT = 12.0
+LINE_HEIGHT = 12.0
 # How many characters are looked at to tell what kind of text a file holds.
 _SAMPLE = 20_000
 # A text file is delimited when this share of its lines have the same number of cells.
 _EVEN_SHARE = 0.7
+# A few accented names leave the Latin encodings level, and the Western one is much the commonest.
+_ODDS: dict[str | None, float] = {"Windows-1252": 1.5}
 
 _WORD = re.compile(r"\S+")
 _BINARY = re.compile(r"[\x00-\x08]")
@@ -28,26 +30,44 @@ _HTML_CELL = re.compile(r"<t[dh][\s>]", re.IGNORECASE)
 
 
 def read_text(name: str, data: bytes) -> Document:
+    text = checked_text(name, data)
+    unreadable = f"{name} has characters that could not be decoded. Save it as UTF-8 to keep them."
+    return Document(name, _pages(name, text), (unreadable,) if "\ufffd" in text else ())
+
+
+def checked_text(name: str, data: bytes) -> str:
+    """The file's text, refused if there is none or it is binary."""
     text = decode_text(data).rstrip("\x00\x1a")
     if not text or text.isspace():
-        raise DocumentError("empty", f"{name} is empty. Download or export it again.")
+        raise empty(name)
     if _BINARY.search(text):
-        raise corrupt(name, "holds bytes that are not text") if text[:100].isprintable() else unsupported(name)
-    if _MARKUP.match(text):
-        return Document(name, (_html_page(name, text),))
+        raise corrupt(name, "holds bytes that are not text")
+    return text
+
+
+def is_markup(text: str) -> bool:
+    return _MARKUP.match(text) is not None
+
+
+def _pages(name: str, text: str) -> tuple[Page, ...]:
+    if is_markup(text):
+        return (_html_page(name, text),)
     plain = PurePath(name).suffix.lower() == ".txt"
     delimiter = _even_delimiter(text[:_SAMPLE]) if plain else delimiter_of(text)
     if plain and not delimiter:
-        return Document(name, text_pages(name, text))
-    return Document(name, (_delimited_page(name, text, delimiter or DELIMITERS[0]),))
+        return text_pages(name, text)
+    return (_delimited_page(name, text, delimiter or DELIMITERS[0]),)
 
 
 def decode_text(data: bytes) -> str:
     """The text in whichever encoding it was saved, without a byte order mark."""
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
-    return data.decode(encoding or "utf-8", errors="replace").removeprefix("\ufeff")
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] * _ODDS.get(guess["encoding"], 1))
+    return data.decode(best["encoding"] or "utf-8", errors="replace").removeprefix("\ufeff")
 
 
 def text_pages(name: str, text: str) -> tuple[Page, ...]:
@@ -61,15 +81,22 @@ def _text_page(text: str, number: int) -> Page:
     lines: list[Line] = []
     rows = text.expandtabs().splitlines()
     for index, row in enumerate(rows):
-        y0 = index * _LINE_HEIGHT
+        y0 = index * LINE_HEIGHT
         words = [
-            Word(found[0], found.start() * CHARACTER_WIDTH, y0, found.end() * CHARACTER_WIDTH, y0 + _SIZE, _SIZE)
+            Word(
+                found[0],
+                found.start() * CHARACTER_WIDTH,
+                y0,
+                found.end() * CHARACTER_WIDTH,
+                y0 + _SIZE,
+                _SIZE,
+            )
             for found in _WORD.finditer(row)
         ]
         if words:
             lines.append(Line(number, len(lines) + 1, tuple(words), y0, y0 + _SIZE))
     width = max([line.words[-1].x1 for line in lines], default=CHARACTER_WIDTH)
-    return Page(number, width, max(len(rows), 1) * _LINE_HEIGHT, tuple(lines))
+    return Page(number, width, max(len(rows), 1) * LINE_HEIGHT, tuple(lines))
 
 
 def _even_delimiter(sample: str) -> str | None:

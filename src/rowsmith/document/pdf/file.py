@@ -1,13 +1,16 @@
 """Open a PDF, refuse it unless it is whole, and read its pages."""
 
+import hashlib
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import pymupdf
 
 from rowsmith.core.errors import DocumentError
 from rowsmith.core.page import Document, Page
+from rowsmith.document import ocr
 from rowsmith.document.formats import corrupt
 from rowsmith.document.limits import check_pages
 from rowsmith.document.pdf.page import read_page
@@ -27,9 +30,19 @@ _LOSS = re.compile(
 def read_pdf(
     name: str, data: bytes, password: str | None, rules: bool, pages: Collection[int] | None
 ) -> Document:
+    digest = cache(lambda: hashlib.sha256(data).hexdigest())
     with open_pdf(name, data, password) as pdf:
-        numbers = [n for n in range(1, pdf.page_count + 1) if pages is None or n in pages]
-        return Document(name, tuple(_read_whole(name, pdf[n - 1], n, rules) for n in numbers))
+        read = [
+            ocr.read_pdf_page(pdf_page, page.number, digest()) if ocr.needs_ocr(pdf_page, page) else page
+            for pdf_page, page in _text_layers(name, pdf, rules, pages)
+        ]
+    return Document(name, tuple(read))
+
+
+def pdf_scan_pages(name: str, data: bytes, password: str | None) -> list[int]:
+    with open_pdf(name, data, password) as pdf:
+        layers = _text_layers(name, pdf, False, None)
+        return [page.number for pdf_page, page in layers if ocr.needs_ocr(pdf_page, page)]
 
 
 @contextmanager
@@ -65,9 +78,14 @@ def _unlock(name: str, pdf: pymupdf.Document, password: str | None) -> None:
         raise DocumentError("password_wrong", f"The password does not open {name}. Check it and try again.")
 
 
-def _read_whole(name: str, pdf_page: pymupdf.Page, number: int, rules: bool) -> Page:
-    pymupdf.TOOLS.reset_mupdf_warnings()
-    page = read_page(pdf_page, number, rules)
-    if _LOSS.search(pymupdf.TOOLS.mupdf_warnings()):
-        raise corrupt(name, f"is damaged on page {number}")
-    return page
+def _text_layers(
+    name: str, pdf: pymupdf.Document, rules: bool, pages: Collection[int] | None
+) -> Iterator[tuple[pymupdf.Page, Page]]:
+    for number in range(1, pdf.page_count + 1):
+        if pages is None or number in pages:
+            pymupdf.TOOLS.reset_mupdf_warnings()
+            pdf_page = pdf[number - 1]
+            page = read_page(pdf_page, number, rules)
+            if _LOSS.search(pymupdf.TOOLS.mupdf_warnings()):
+                raise corrupt(name, f"is damaged on page {number}")
+            yield pdf_page, page

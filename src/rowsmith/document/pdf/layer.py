@@ -1,6 +1,7 @@
 """What MuPDF finds on a page, in drawing order, turned so that the text stands upright."""
 
 from collections import Counter
+from functools import cached_property
 from typing import Any
 
 import pymupdf
@@ -32,7 +33,7 @@ class Run(Struct, gc=False):
     spans: list[Span]
 
 
-class Layer(Struct):
+class Layer(Struct, dict=True):
     page: pymupdf.Page
     turn: int
     width: float
@@ -42,6 +43,11 @@ class Layer(Struct):
     text: pymupdf.TextPage
     runs: list[Run]
     shapes: list[Shape]
+
+    @cached_property
+    def spelled_runs(self) -> dict[tuple[int, int], Run]:
+        """The runs again by key, with each span's glyphs. This costs as much as the page did."""
+        return {run.key: run for run in _runs_of(self.text.extractRAWDICT()["blocks"])}
 
 
 def upright_layer(page: pymupdf.Page) -> Layer:
@@ -57,10 +63,10 @@ def _layer(page: pymupdf.Page, turn: int) -> Layer:
     text = page.get_textpage(clip=pymupdf.Rect(0, 0, width, height), flags=_FLAGS, matrix=matrix)
     blocks = text.extractDICT()["blocks"]
     shapes = [block for block in blocks if block["type"] == _VECTOR_BLOCK]
-    return Layer(page, turn, width, height, matrix, text, runs_of(blocks), shapes)
+    return Layer(page, turn, width, height, matrix, text, _runs_of(blocks), shapes)
 
 
-def runs_of(blocks: list[dict[str, Any]]) -> list[Run]:
+def _runs_of(blocks: list[dict[str, Any]]) -> list[Run]:
     texts = [block for block in blocks if block["type"] == _TEXT_BLOCK]
     return [
         Run(block["number"], (count, index), _turn_of(*line["dir"]), line["bbox"], line["spans"])

@@ -3,10 +3,9 @@
 import pymupdf
 
 from rowsmith.core.page import Box, Page
-from rowsmith.document.lines import group_lines
 from rowsmith.document.pdf.layer import Shape, upright_layer
 from rowsmith.document.pdf.visibility import hide_unseen
-from rowsmith.document.pdf.words import careful_words, looks_redrawn, quick_words, standing_headers
+from rowsmith.document.pdf.words import read_lines
 
 # In points: a shape up to this thick is a line, and anything shorter is a dot or a corner.
 _THICKEST_RULE = 3.0
@@ -14,11 +13,8 @@ _THICKEST_RULE = 3.0
 
 def read_page(pdf_page: pymupdf.Page, number: int, rules: bool) -> Page:
     layer = upright_layer(pdf_page)
-    hides = hide_unseen(layer)
-    headers = standing_headers(layer)
-    lines = () if hides else group_lines(quick_words(layer) + headers, number)
-    if hides or looks_redrawn(lines):
-        lines = group_lines(careful_words(layer) + headers, number)
+    hide_unseen(layer)
+    lines = read_lines(layer, number)
     drawn = _rules(layer.shapes) if rules else ()
     return Page(number, layer.width, layer.height, lines, rules=drawn, turn=float(layer.turn))
 

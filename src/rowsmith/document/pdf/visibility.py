@@ -3,6 +3,7 @@
 Colours and drawing order raise the suspicion. Only then is the page drawn to settle it.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 from statistics import median
@@ -21,14 +22,16 @@ _THINNEST_FILL = 3.0
 # A watermark is at least this many times the size of the text that it lies across.
 _WATERMARK_SCALE = 3.0
 _SMALLEST_WATERMARK = 24.0
+# A large figure, bullet or initial is no watermark.
+_LETTERS = re.compile(r"(?:[^\W\d] ?){3}")
 # A colour is the ground of a box when it fills this share. Letters fill much less.
 _GROUND_SHARE = 0.4
 # The longest side, in pixels, at which a page is drawn to look at it.
 _LOOK_PIXELS = 1000
 
 
-def hide_unseen(layer: Layer) -> bool:
-    """Set `hidden` on each span that a person does not read, and say whether there is any."""
+def hide_unseen(layer: Layer) -> None:
+    """Set `hidden` on each span that a person does not read."""
     placed = [(run.block, span) for run in layer.runs for span in run.spans if not span["text"].isspace()]
     spans = [span for _, span in placed]
     backs, covers = _fills_around(placed, layer.shapes)
@@ -46,7 +49,6 @@ def hide_unseen(layer: Layer) -> bool:
             hidden.append(span)
     for span in hidden:
         span["hidden"] = True
-    return bool(hidden)
 
 
 class _View:
@@ -65,7 +67,9 @@ class _View:
 
     @cached_property
     def _images(self) -> list[Box]:
-        boxes = [pymupdf.Rect(image["bbox"]) * self._layer.matrix for image in self._layer.page.get_image_info()]
+        boxes = [
+            pymupdf.Rect(image["bbox"]) * self._layer.matrix for image in self._layer.page.get_image_info()
+        ]
         return [(box.x0, box.y0, box.x1, box.y1) for box in boxes]
 
     def has_image_at(self, box: Box) -> bool:
@@ -86,7 +90,9 @@ class _View:
         return {int.from_bytes(colour): count for colour, count in counts.items()}
 
 
-def _fills_around(placed: list[tuple[int, Span]], shapes: list[Shape]) -> tuple[dict[int, int], dict[int, int]]:
+def _fills_around(
+    placed: list[tuple[int, Span]], shapes: list[Shape]
+) -> tuple[dict[int, int], dict[int, int]]:
     """For each span's index, the colour last filled behind it, and when a fill was last drawn over it."""
     backs: dict[int, int] = {}
     covers: dict[int, int] = {}
@@ -133,7 +139,7 @@ def _core(span: Span) -> Box:
 
 def _watermarks(spans: list[Span]) -> list[Span]:
     """Huge text that lies across other text. A title stands clear of it."""
-    huge = [span for span in spans if span["size"] >= _SMALLEST_WATERMARK]
+    huge = [span for span in spans if span["size"] >= _SMALLEST_WATERMARK and _LETTERS.search(span["text"])]
     if not huge:
         return []
     usual = median([span["size"] for span in spans])

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import attrgetter
 
 import pymupdf
 
 from rowsmith.core.page import Line, Word
-from rowsmith.document.lines import DESCENT
-from rowsmith.document.pdf.layer import Layer, Span, runs_of
+from rowsmith.document.lines import DESCENT, group_lines
+from rowsmith.document.pdf.layer import Layer, Run, Span
 
 # Marks that take no room in print. A soft hyphen that was drawn is a hyphen.
 _UNPRINTED = {**dict.fromkeys([*range(32), 0x200B, 0x200C, 0x200D, 0x2060, 0xFEFF]), 0xAD: "-"}
@@ -23,9 +24,31 @@ _DOUBLED_WIDTH = 0.36
 _Style = tuple[float, float, float, bool]
 
 
-def quick_words(layer: Layer) -> list[Word]:
-    """MuPDF's words, each with the baseline, size and weight of the span that it starts in."""
-    runs = {run.key: run.spans for run in layer.runs if run.turn == 0}
+def read_lines(layer: Layer, number: int) -> tuple[Line, ...]:
+    """Only runs that are partly hidden, or near text that looks drawn twice, are read by the glyph."""
+    whole, partial = [], []
+    for run in layer.runs:
+        if run.turn == 0:
+            hidden = sum(["hidden" in span for span in run.spans])
+            if not hidden:
+                whole.append(run)
+            elif hidden < len(run.spans):
+                partial.append(run)
+    headers = _standing_headers(layer)
+    lines = group_lines(_quick_words(layer, whole) + _careful_words(layer, partial) + headers, number)
+    doubtful = [line for line in lines if _looks_redrawn(line)]
+    if not doubtful:
+        return lines
+    clear = []
+    for run in whole:
+        near = any(line.y0 <= run.spans[0]["origin"][1] <= line.y1 for line in doubtful)
+        (partial if near else clear).append(run)
+    return group_lines(_quick_words(layer, clear) + _careful_words(layer, partial) + headers, number)
+
+
+def _quick_words(layer: Layer, wanted: list[Run]) -> list[Word]:
+    """MuPDF's words, each with the baseline, size and weight of the span that holds its middle."""
+    runs = {run.key: run.spans for run in wanted}
     words = []
     styled: Span | None = None
     for x0, _, x1, _, text, block, index, _ in layer.text.extractWORDS():
@@ -43,41 +66,46 @@ def quick_words(layer: Layer) -> list[Word]:
     return words
 
 
-def looks_redrawn(lines: tuple[Line, ...]) -> bool:
+def _looks_redrawn(line: Line) -> bool:
     """Whether some text may be drawn twice: words that overlap, or one whose glyphs come in pairs."""
-    for line in lines:
-        before = None
-        for word in line.words:
-            text = word.text
-            if before and before.x1 - word.x0 > _WORD_GAP * word.size and text[0] in before.text:
-                return True
-            if text[0] == text[1:2] and word.x1 - word.x0 < _DOUBLED_WIDTH * word.size * len(text):
-                if any(letter.isalnum() for letter in text):
-                    return True
-            before = word
+    before = None
+    for word in line.words:
+        text = word.text
+        if before and before.x1 - word.x0 > _WORD_GAP * word.size and text[0] in before.text:
+            return True
+        if text[0] == text[1:2] and _has_pairs(word):
+            return True
+        before = word
     return False
 
 
-def careful_words(layer: Layer) -> list[Word]:
+def _has_pairs(word: Word) -> bool:
+    narrow = word.x1 - word.x0 < _DOUBLED_WIDTH * word.size * len(word.text)
+    return narrow and any(letter.isalnum() for letter in word.text)
+
+
+def _careful_words(layer: Layer, wanted: list[Run]) -> list[Word]:
     """Words built from single glyphs, leaving out the hidden ones and those drawn a second time."""
     words: list[Word] = []
     drawn: dict[tuple[str, int], list[Word]] = {}
     spaced = True
-    for glyph in _glyphs(layer):
+    for glyph in _glyphs(layer, wanted):
         if glyph.text.isspace():
             spaced = spaced or glyph.x1 > words[-1].x1
         elif not _is_redrawn(glyph, drawn):
             if not spaced and _continues(words[-1], glyph):
                 last = words[-1]
                 right = max(last.x1, glyph.x1)
-                words[-1] = Word(last.text + glyph.text, last.x0, last.y0, right, last.y1, last.size, last.bold)
+                words[-1] = Word(
+                    last.text + glyph.text, last.x0, last.y0, right, last.y1, last.size, last.bold
+                )
             else:
                 words.append(glyph)
             spaced = False
     return words
 
 
-def standing_headers(layer: Layer) -> list[Word]:
+def _standing_headers(layer: Layer) -> list[Word]:
     """Column headers turned on end, laid flat at their foot. Lone vertical text is a margin note."""
     standing = [run for run in layer.runs if run.turn in (90, 270) and "hidden" not in run.spans[0]]
     if len(standing) < 2:
@@ -120,11 +148,12 @@ def _style(span: Span) -> _Style:
     return bottom - size, bottom, size, bold
 
 
-def _glyphs(layer: Layer) -> Iterator[Word]:
-    for run, raw in zip(layer.runs, runs_of(layer.text.extractRAWDICT()["blocks"]), strict=True):
-        if run.turn != 0:
-            continue
-        for span, raw_span in zip(run.spans, raw.spans, strict=True):
+def _glyphs(layer: Layer, wanted: list[Run]) -> Iterator[Word]:
+    if not wanted:
+        return
+    spelled = layer.spelled_runs
+    for run in sorted(wanted, key=attrgetter("key")):
+        for span, raw_span in zip(run.spans, spelled[run.key].spans, strict=True):
             if "hidden" in span:
                 continue
             y0, y1, size, bold = _style(span)

@@ -53,7 +53,9 @@ def _visible_sheets(name: str, book: CalamineWorkbook) -> list[Sheet]:
             cells += (sheet.end[0] + 1) * (sheet.end[1] + 1) if sheet.end else 0
             check_cells(name, cells)
             values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            rows = [[value if isinstance(value, str) else cell_text(value) for value in row] for row in values]
+            rows = [
+                [value if isinstance(value, str) else cell_text(value) for value in row] for row in values
+            ]
             sheets.append(Sheet(about.name, rows, merged))
     return sheets
 

@@ -28,7 +28,9 @@ def split_delimited(text: str, delimiter: str | None = None) -> list[list[str]]:
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
     try:
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True))
+        return list(
+            csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+        )
     except csv.Error:
         # A stray quote would swallow the rows after it, so no cell may then pass the end of its line.
         lines = io.StringIO(text, newline=None)

@@ -19,7 +19,9 @@ def sheet_page(
     columns: list[tuple[str, float, float]] = []
     lines = []
     for row, cells in enumerate(rows):
-        columns += [(column_letters(c), c * SHEET_COLUMN_WIDTH, _right(c)) for c in range(len(columns), len(cells))]
+        columns += [
+            (column_letters(c), c * SHEET_COLUMN_WIDTH, _right(c)) for c in range(len(columns), len(cells))
+        ]
         y0, label = row * SHEET_ROW_HEIGHT, str(row + 1)
         y1 = y0 + _SIZE
         words = []

@@ -16,5 +16,7 @@ def read_workbook(name: str, data: bytes) -> Document:
         for number, sheet in enumerate(sheets, 1)
     )
     if not any(page.lines for page in pages):
-        raise DocumentError("empty", f"{name} has no cells on its visible sheets. Check that it is the right file.")
+        raise DocumentError(
+            "empty", f"{name} has no cells on its visible sheets. Check that it is the right file."
+        )
     return Document(name, pages, warnings)
