@@ -1,0 +1,1 @@
+"""Lines give grids; a class and a blueprint turn grids into verbatim tables."""

@@ -1,0 +1,116 @@
+"""Find every table-like region of a document, with no class in mind."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rowsmith.core.grid import Column, Grid
+from rowsmith.core.page import Document
+from rowsmith.table.blocks import Block, find_blocks
+from rowsmith.table.cells import FIGURES, VALUES, CellLine, find_decimal_mark, split_page
+from rowsmith.table.columns import Cluster, cluster_cells, make_columns, pair_labels
+from rowsmith.table.labels import read_labels
+from rowsmith.table.placing import Placer
+
+# How many of the latest headers a block with none may continue.
+REMEMBERED_HEADERS = 6
+# The share of a block's cells that must land in columns of their own type for it to continue a header.
+CONTINUING_SHARE = 0.8
+
+
+class Survey(Struct, frozen=True):
+    """All that geometry says of a document."""
+
+    document: Document
+    decimal_mark: str
+    prints_cents: bool
+    """Whether any figure shows which mark is the decimal one."""
+    lines: dict[int, list[CellLine]]
+    """By page number."""
+    grids: list[Grid]
+
+
+def _agrees(column: Column, cluster: Cluster) -> bool:
+    kinds = (column.type, cluster.type)
+    return (
+        kinds[0] == kinds[1] or "blank" in kinds or set(kinds) <= FIGURES or set(kinds) == {"text", "number"}
+    )
+
+
+def _inherit(
+    clusters: Sequence[Cluster], earlier: Sequence[Column], size: float, records: int
+) -> tuple[Column, ...] | None:
+    """An earlier header's labels over this block's own positions, if its values line up with them."""
+    cells = sum(len(cluster.cells) for cluster in clusters)
+    for shift in dict.fromkeys((0.0, clusters[0].x0 - earlier[0].x0, clusters[-1].x1 - earlier[-1].x1)):
+        if shift and (records < 2 or len(clusters) < 3):
+            continue
+        labels = [replace(column, x0=column.x0 + shift, x1=column.x1 + shift) for column in earlier]
+        pairs = {
+            at: to
+            for at, to in pair_labels(labels, clusters, size).items()
+            if _agrees(labels[to], clusters[at])
+        }
+        touching = [
+            clusters[at]
+            for at, to in pairs.items()
+            if labels[to].x0 < clusters[at].x1 and clusters[at].x0 < labels[to].x1
+        ]
+        pieces = [
+            cluster
+            for at, cluster in enumerate(clusters)
+            if at not in pairs
+            and cluster.type in ("text", "number")
+            and any(label.type == "text" and label.x0 < cluster.x0 < label.x1 for label in labels)
+        ]
+        values = [cluster for cluster in touching if cluster.type in VALUES]
+        landed = sum(len(cluster.cells) for cluster in touching + pieces)
+        if len(touching) > 1 and values and landed >= CONTINUING_SHARE * cells:
+            return make_columns(labels, clusters, pairs, records)
+    return None
+
+
+def _build_grid(block: Block, headed: Sequence[Grid], decimal_mark: str) -> Grid | None:
+    if not block.core:
+        return None
+    size, records = block.core[0].size, len(block.core)
+    clusters = cluster_cells(block.core)
+    columns = None
+    if not block.header:
+        inherited = (_inherit(clusters, grid.columns, size, records) for grid in reversed(headed))
+        columns = next(filter(None, inherited), None)
+    continues = columns is not None
+    if columns is None:
+        labels = read_labels(block.header, clusters)
+        columns = make_columns(labels, clusters, pair_labels(labels, clusters, size), records)
+    placer = Placer(columns, decimal_mark)
+    return Grid(
+        page=block.core[0].line.page,
+        columns=columns,
+        lines=tuple([placer.place(line) for line in block.lines]),
+        header=tuple([line.line for line in block.header]),
+        titles=tuple([line.line for line in block.titles]),
+        continues=continues,
+    )
+
+
+def survey_document(document: Document, decimal_mark: str | None = None) -> Survey:
+    found = decimal_mark or find_decimal_mark(document)
+    mark = found or "."
+    lines = {page.number: split_page(page, mark) for page in document.pages}
+    grids = []
+    headed: dict[tuple[str, ...], Grid] = {}
+    for page in document.pages:
+        if page.source == "sheet" and page.name:
+            headed.clear()
+        for block in find_blocks(lines[page.number]):
+            grid = _build_grid(block, list(headed.values())[-REMEMBERED_HEADERS:], mark)
+            if grid is None:
+                continue
+            grids.append(grid)
+            if (grid.header or grid.continues) and len(grid.columns) > 2:
+                names = tuple([column.header for column in grid.columns])
+                headed.pop(names, None)
+                headed[names] = grid
+    return Survey(document, mark, found is not None, lines, grids)
