@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rowsmith.core.errors import UsageError
-from rowsmith.core.table_class import Field, FieldType, TableClass
-from rowsmith.mapping.binding_names import CENTS, Vocabulary, same_name, words_of
+from rowsmith.core.table_class import FieldType, TableClass
+from rowsmith.mapping.binding_names import CENTS, Rank, meanings_of, same_name, words_of
 from rowsmith.mapping.binding_signs import (
     SIDES,
     SIGNED_FORMS,
@@ -67,7 +67,7 @@ class Binder:
         self.fields = {name: field for name, field in table_class.fields.items() if field.level != "column"}
         self._signed = table_class.shape == "ledger" and SIGNED_FIELD in self.fields
         self._named = self.fields | {str(side): SIDES[side] for side in SIDES if self._signed}
-        self._vocabulary = Vocabulary(self._named, (table_class.name, own.title))
+        self._meanings = meanings_of(self._named, table_class.name, own.title)
 
     def bind(self, holder: Slot, document_only: bool = False, skip: Path = ()) -> list[Binding]:
         """Bind the slots of a record, or of the items of its list of rows, which `skip` names."""
@@ -121,13 +121,13 @@ class Binder:
 
     def _match(self, slots: list[Slot], depth: int, document_only: bool, taken: set[str]) -> dict[Path, str]:
         """Pair slots and fields that are each other's one best choice."""
-        rivals: dict[tuple[str, bool], list[tuple[tuple[int, int], Path]]] = defaultdict(list)
+        rivals: dict[tuple[str, bool], list[tuple[Rank, Path]]] = defaultdict(list)
         for slot in slots:
             ranks = [
                 (rank, name)
                 for name, field in self._named.items()
                 if (field.level == "document" or not document_only) and _fits(slot, field.type)
-                if (rank := self._vocabulary.rank(slot, slot.path[depth:-1], name)) is not None
+                if (rank := self._meanings[name].rank(slot, slot.path[depth:-1])) is not None
             ]
             if (best := _only_best(ranks)) and (best[1] not in taken or same_name(slot.name, best[1])):
                 rivals[best[1], _in_cents(slot)].append((best[0], slot.path))
@@ -191,12 +191,7 @@ def _item_slots(
         return told
     fitting = [slot for slot in slots if slot.dotted not in maps and _fits(slot, kind)]
     general = _ITEM_WORDS.get(kind, set())
-    named = [
-        slot for slot in fitting if set(words_of(slot.name)) - about - CENTS == set(words_of(key)) - about
-    ]
-    named = [slot for slot in fitting if same_name(slot.name, key)] or [
-        slot for slot in named if set(words_of(key)) <= set(words_of(slot.name))
-    ]
+    named = [slot for slot in fitting if same_name(slot.name, key)]
     alike = [
         slot
         for slot in fitting
@@ -207,7 +202,7 @@ def _item_slots(
     return chosen if len(chosen) == 1 else []
 
 
-def _only_best(ranks: list[tuple[tuple[int, int], Any]]) -> tuple[tuple[int, int], Any] | None:
+def _only_best(ranks: list[tuple[Rank, Any]]) -> tuple[Rank, Any] | None:
     best = sorted(ranks)[:2]
     return best[0] if len(best) == 1 or (best and best[0][0] < best[1][0]) else None
 
@@ -240,8 +235,3 @@ def _to_column(slot: Slot, header: str) -> Binding | None:
 
 def _bad_map(slot: Slot, source: str, cause: str) -> UsageError:
     return UsageError("map", f"--map {slot.dotted}={source} cannot be used: {cause}.")
-
-
-def row_fields(fields: dict[str, Field], bindings: list[Binding]) -> set[str]:
-    """The class fields among the bindings that differ from row to row."""
-    return {b.field for b in bindings if b.kind == "field" and fields[b.field].level == "row"}

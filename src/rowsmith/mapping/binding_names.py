@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from rowsmith.core.table_class import Field
 from rowsmith.mapping.target_schema import Slot
 
 Words = tuple[str, ...]
+Rank = tuple[int, int, int]
 
 _WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+|#")
 _SHORT = {
@@ -35,14 +37,21 @@ _TYPE_WORDS = {
     "text": frozenset({"text"}),
     "list": frozenset({"list", "item"}),
 }
-# Under an object, these say which part of it they hold, and the object's name says what it is.
-_PARTS = frozenset({"name", "number", "id", "code", "value", "amount", "date", "text", "label"})
+# Under an object, these only say "its value", and the object's name says what that is.
+_VALUE_WORDS = {"text": {"name", "text", "label"}, "date": {"date"}}
+_FIGURE_WORDS = {"value", "amount"}
 # These mean nothing without the name of the object that holds them.
-_VAGUE = _PARTS | {"type", "status", "start", "end", "description", "balance", "total"}
+_VAGUE = frozenset(
+    {"name", "number", "id", "code", "value", "amount", "date", "text", "label", "type", "status", "start"}
+    | {"end", "description", "balance", "total", "data", "operation", "activity", "use"}
+)
 # An object with one of these names only groups its fields.
 _GROUPS = frozenset({"data", "detail", "info", "field", "meta", "metadata", "summary", "header", "financial"})
+# An object with one of these in its name holds other values than the row's own.
+_QUALIFIERS = frozenset({"previous", "prior", "next", "new", "future", "last", "original", "foreign"})
 
 
+@lru_cache(maxsize=8192)
 def words_of(name: str) -> Words:
     """The words of a name in any case style, singular and with common short forms spelled out."""
     words = [_SHORT.get(word.casefold(), word.casefold()) for word in _WORD.findall(name)]
@@ -73,62 +82,80 @@ def _keys(words: Iterable[str]) -> set[str]:
     return {"".join(listed), " ".join(sorted(listed))} if listed else set()
 
 
-class Vocabulary:
-    """Ranks how well a slot's name says a field: 0 is the field's own name, and higher is weaker."""
+class Meaning:
+    """Ranks how well a slot's name says one field. Lower is better."""
 
-    def __init__(self, fields: Mapping[str, Field], subject: Iterable[str]) -> None:
-        """`subject` holds what a record or document is called, which adds nothing to a name."""
-        self._fields = fields
-        self._subject = frozenset(word for text in subject for word in words_of(text))
-        self._names = {
-            name: [[words_of(text) for text in tier] for tier in ((name,), field.names, field.words)]
-            for name, field in fields.items()
-        }
-        self._words = {
-            name: {word for tier in tiers for words in tier for word in words}
-            for name, tiers in self._names.items()
-        }
-        self._known = _GROUPS.union(self._subject, *self._words.values())
+    def __init__(self, name: str, field: Field, subject: str, known: frozenset[str]) -> None:
+        """`subject` is what the field belongs to, which adds nothing to a name. `known` is every word."""
+        self._type = field.type
+        self._subject = frozenset(words_of(subject))
+        # A printed header is read beside its values, so it can be vaguer than a schema's name may be.
+        headers = [
+            words
+            for words in map(words_of, field.words)
+            if not (_VAGUE | self._subject).issuperset(words) and words[-1] not in ("type", "id")
+        ]
+        self._tiers = [[words_of(name)], [words_of(text) for text in field.names], headers]
+        self._own = self._subject.union(*(words for tier in self._tiers for words in tier))
+        self._known = known | self._subject
+        self._excluded = [set(words) for words in map(words_of, field.not_words) if words]
+        self._noise = _TYPE_WORDS.get(field.type, frozenset())
+        self._keys = {ignored: self._tier_keys(ignored) for ignored in (frozenset(), self._noise)}
 
-    def rank(self, slot: Slot, parents: Words, name: str) -> tuple[int, int] | None:
-        field = self._fields[name]
-        outer = tuple(word for parent in parents for word in words_of(parent))
-        own = without_cents(words_of(slot.name)) if field.type == "money" else words_of(slot.name)
-        readings = self._readings(own, outer, name)
-        for reading, words in enumerate(readings):
-            if (tier := self._tier(words, name, frozenset())) is not None:
-                return (reading, tier)
-        if any(set(words_of(text)) <= {*outer, *own} for text in field.not_words if words_of(text)):
+    def rank(self, slot: Slot, parents: Words) -> Rank | None:
+        outer = tuple(word for parent in parents for word in words_of(parent) if word not in _GROUPS)
+        own = without_cents(words_of(slot.name)) if self._type == "money" else words_of(slot.name)
+        readings = self._readings(own, outer)
+        if rank := self._first(readings, frozenset(), frozenset()):
+            return (0, *rank)
+        if any(words <= {*outer, *own} for words in self._excluded):
             return None
         # A title or description counts only where it is nothing but a name of the field.
         texts = [words_of(slot.title), words_of(slot.description)]
-        readings += [words for text in texts if text for words in self._readings(text, outer, name)]
-        noise = _TYPE_WORDS.get(field.type, frozenset())
-        for reading, words in enumerate(readings, start=len(readings)):
-            for ignored in (noise, self._subject, noise | self._subject):
-                if (tier := self._tier(words, name, ignored)) is not None:
-                    return (reading + 1, tier)
+        told = [words for text in texts if text for words in self._readings(text, outer)]
+        for step, candidates in enumerate((readings, told), start=1):
+            for subject in (frozenset[str](), self._subject):
+                if rank := self._first(candidates, self._noise, subject):
+                    return (step, *rank)
         return None
 
-    def _readings(self, own: Words, outer: Words, name: str) -> list[Words]:
+    def _readings(self, own: Words, outer: Words) -> list[Words]:
         """The ways to read a name that stands under objects, the fullest first."""
-        telling = tuple(word for word in outer if word not in _GROUPS)
-        if not telling:
+        if not outer:
             return [own]
-        readings = [telling + tuple(word for word in own if word not in telling)]
-        if _PARTS.issuperset(own):
-            readings.append(telling)
-        about = self._words[name] | self._subject if _VAGUE.issuperset(own) else self._known
-        if about.issuperset(telling):
+        readings = [outer + tuple(word for word in own if word not in outer)]
+        if _VALUE_WORDS.get(self._type, _FIGURE_WORDS).issuperset(own):
+            readings.append(outer)
+        if (self._own if _VAGUE.issuperset(own) else self._known).issuperset(outer):
             readings.append(own)
         return readings
 
-    def _tier(self, words: Words, name: str, ignored: frozenset[str]) -> int | None:
-        keys = _keys(word for word in words if word not in ignored)
-        for tier, names in enumerate(self._names[name]):
-            kept = (
-                [word for word in known if word not in ignored or word in self._subject] for known in names
-            )
-            if any(keys & _keys(known) for known in kept):
-                return tier
+    def _first(
+        self, readings: list[Words], noise: frozenset[str], subject: frozenset[str]
+    ) -> tuple[int, int] | None:
+        for reading, words in enumerate(readings):
+            keys = _keys(word for word in words if word not in noise and word not in subject)
+            for tier, known in enumerate(self._keys[noise]):
+                if keys & known:
+                    return (reading, tier)
         return None
+
+    def _tier_keys(self, noise: frozenset[str]) -> list[set[str]]:
+        return [
+            {key for words in tier for key in _keys(word for word in words if word not in noise)}
+            for tier in self._tiers
+        ]
+
+
+def meanings_of(fields: Mapping[str, Field], document: str, record: str) -> dict[str, Meaning]:
+    """`document` and `record` are what the class calls those."""
+    known = frozenset(
+        word
+        for name, field in fields.items()
+        for text in (name, *field.names, *field.words)
+        for word in words_of(text)
+    ).difference(_QUALIFIERS)
+    return {
+        name: Meaning(name, field, document if field.level == "document" else record, known)
+        for name, field in fields.items()
+    }

@@ -7,6 +7,7 @@ from rowsmith.core.spec import Spec
 from rowsmith.mapping.emit_layout import literal, statement
 from rowsmith.mapping.emit_library import borrow, global_names, texts_in
 from rowsmith.mapping.emit_record import RecordWriter
+from rowsmith.mapping.expression import parse
 from rowsmith.mapping.target import Target
 from rowsmith.mapping.target_schema import Slot
 from rowsmith.mapping.target_steps import mentions
@@ -32,26 +33,31 @@ _MAIN = """if __name__ == "__main__":
 
 def emit_script(spec: Spec, target: Target, headers: Sequence[str]) -> str:
     writer = RecordWriter(target, spec)
-    rows = target.rows
     drops = {name: reason for name, reason in target.drops.items() if name in spec.steps}
-    in_rows = _fields_under(rows, target, spec) + list(drops)
+    outside = _fields_under(target.root, target, spec) if target.rows_path else []
+    # A table may print on every row what others print once, such as the currency.
+    repeated = [name for name in outside if _reads_rows(spec, name)]
+    in_rows = [*_fields_under(target.rows, target, spec), *repeated, *drops]
     summary = "The values of one row. `earlier` holds those of the row before."
     blocks = [
         _reader("read_fields(row, context, earlier)", summary, spec, in_rows),
-        _function("make_record(fields, context)", [statement("return ", writer.group(rows), 1)]),
+        _function("make_record(fields, context)", [statement("return ", writer.group(target.rows), 1)]),
     ]
     if target.rows_path:
-        summary = "The values that the document prints once."
+        once = [name for name in outside if name not in repeated]
+        document = statement("return ", writer.group(target.root), 1)
         blocks += [
-            _reader("read_document(context)", summary, spec, _fields_under(target.root, target, spec)),
-            _function(
-                "make_document(fields, context, items)", [statement("return ", writer.group(target.root), 1)]
-            ),
+            _reader("read_document(context)", "The values that the document prints once.", spec, once),
+            _function("make_document(fields, context, items)", [document]),
         ]
-    blocks.append(_map_table(spec, drops, nested=bool(target.rows_path)))
+    blocks.append(_map_table(spec, drops, repeated if target.rows_path else None))
     imports, helpers = borrow(global_names("\n".join(blocks)))
     top = [_DOCSTRING, "\n".join(imports), statement("HEADERS = ", repr(list(headers)), 0)]
     return "\n\n\n".join(["\n\n".join(filter(None, top)), *blocks, *helpers, _MAIN]) + "\n"
+
+
+def _reads_rows(spec: Spec, name: str) -> bool:
+    return any({"row", "earlier"} & set(mentions(spec.steps[step]).names) for step in _needed(spec, [name]))
 
 
 def _fields_under(holder: Slot, target: Target, spec: Spec) -> list[str]:
@@ -73,23 +79,25 @@ def _needed(spec: Spec, wanted: Iterable[str]) -> list[str]:
 
 
 class _FieldNames(ast.NodeTransformer):
-    """Fields live in a dict, since one may be named like a function or a keyword."""
+    """Fields live in a dict, since one may be named like a function. One that is not printed is None."""
 
-    def __init__(self, spec: Spec) -> None:
-        self._fields = spec.steps.keys() - {"row", "context", "earlier"}
+    def __init__(self, known: list[str]) -> None:
+        self._known = known
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
-        keywords = [self.visit(keyword) for keyword in node.keywords]
-        return ast.Call(node.func, [self.visit(argument) for argument in node.args], keywords)
+        return ast.Call(node.func, [self.visit(argument) for argument in node.args], [])
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        return ast.Subscript(ast.Name("fields"), ast.Constant(node.id)) if node.id in self._fields else node
+        if node.id in self._known:
+            return ast.Subscript(ast.Name("fields"), ast.Constant(node.id))
+        return node if node.id in ("row", "context", "earlier") else ast.Constant(None)
 
 
 def _reader(signature: str, summary: str, spec: Spec, wanted: list[str]) -> str:
     lines = [f'    """{summary}"""', "    fields = {}"]
-    for name in _needed(spec, wanted):
-        step = _FieldNames(spec).visit(ast.parse(spec.steps[name], mode="eval").body)
+    needed = _needed(spec, wanted)
+    for index, name in enumerate(needed):
+        step = _FieldNames(needed[:index]).visit(parse(spec.steps[name]))
         lines.append(statement(f"fields[{literal(name)}] = ", step, 1))
     return _function(signature, [*lines, "    return fields"])
 
@@ -98,10 +106,12 @@ def _function(signature: str, lines: list[str]) -> str:
     return "\n".join([f"def {signature}:", *lines])
 
 
-def _map_table(spec: Spec, drops: dict[str, str], nested: bool) -> str:
+def _map_table(spec: Spec, drops: dict[str, str], repeated: list[str] | None) -> str:
+    """`repeated` is None unless one record holds all the rows."""
     lines = [
         '    context = table["context"]',
         "    records, dropped, fields = [], [], {}",
+        *(["    kept = []"] if repeated else []),
         statement("for row in ", spec.each, 1, ":"),
         "        fields = read_fields(row, context, fields)",
     ]
@@ -113,13 +123,15 @@ def _map_table(spec: Spec, drops: dict[str, str], nested: bool) -> str:
             "            continue",
         ]
     lines += [
+        *(["        kept.append(fields)"] if repeated else []),
         '        records.append({"rows": row["rows"], "record": make_record(fields, context)})',
         statement("", f"dropped.extend(left_over(table, records, dropped, {spec.unused!r}))", 1),
     ]
-    if nested:
+    if repeated is not None:
         lines += [
-            '    rows = [index for item in records for index in item["rows"]]',
-            '    document = make_document(read_document(context), context, [item["record"] for item in records])',
-            '    records = [{"rows": rows, "record": document}]',
+            "    fields = read_document(context)",
+            *(statement(f"fields[{literal(name)}] = ", f"agreed(kept, {name!r})", 1) for name in repeated),
+            '    document = make_document(fields, context, [item["record"] for item in records])',
+            '    records = [{"rows": [i for item in records for i in item["rows"]], "record": document}]',
         ]
     return _function("map_table(table)", [*lines, '    return {"records": records, "dropped": dropped}'])

@@ -3,6 +3,8 @@
 import ast
 import re
 
+from rowsmith.mapping.expression import parse
+
 LINE_LENGTH = 110
 INDENT = "    "
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*["]""")
@@ -10,7 +12,7 @@ _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*["]""")
 
 def statement(start: str, expression: str | ast.expr, depth: int, end: str = "") -> str:
     """`start`, the expression and `end`, on one line where they fit."""
-    node = ast.parse(expression, mode="eval").body if isinstance(expression, str) else expression
+    node = parse(expression) if isinstance(expression, str) else expression
     margin = INDENT * depth
     line = f"{margin}{start}{_flat(node)}{end}"
     # A record reads best with one field to a line.

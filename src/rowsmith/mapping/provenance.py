@@ -84,7 +84,8 @@ class Locator:
 
 
 def _texts(spec: Spec, name: str) -> list[str]:
-    names, texts = [name], []
+    names = [name]
+    texts: list[str] = []
     for step in names:
         found = mentions(spec.steps[step])
         texts += found.texts

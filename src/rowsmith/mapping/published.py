@@ -1,4 +1,4 @@
-"""From the replies of a document's scripts to its records, their provenance and the fields that they carry."""
+"""From the scripts' replies to a document's records, their provenance and the fields that they carry."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -167,7 +167,7 @@ def _published_rows(
             rows = [entry.rows for entry in entries if named.issuperset(entry.rows)] or [record.rows]
             items = enumerate(row_items(target, record.record))
             published += [(rows[min(i, len(rows) - 1)], item, number) for i, item in items]
-    if not all([rows for rows, _, _ in published]):
+    if not all(rows for rows, _, _ in published):
         raise _refused("returned a record that names no row")
     return published
 

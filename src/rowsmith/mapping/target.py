@@ -14,7 +14,7 @@ from rowsmith.core.job import Job
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import TableClass
-from rowsmith.mapping.binding import Binder, Binding, row_fields
+from rowsmith.mapping.binding import SIGNED_FIELD, Binder, Binding
 from rowsmith.mapping.binding_names import same_name
 from rowsmith.mapping.target_schema import Path, Slot, read_slots, record_schema
 
@@ -70,12 +70,12 @@ class Target(Struct, frozen=True):
             binding = bound.get(slot.path)
             known = binding is not None and (binding.kind == "field" or bool(binding.header))
             if slot.required and slot.default is None and not (known and (slot.nullable or slot.is_list)):
-                required.append(self.explain(slot, binding, "required"))
+                required.append(self.explain(slot, binding, required=True))
             elif not (self.own and binding and binding.kind == "field"):
-                optional.append(self.explain(slot, binding, "empty"))
+                optional.append(self.explain(slot, binding, required=False))
         return required, optional
 
-    def explain(self, slot: Slot, binding: Binding | None, state: str) -> str:
+    def explain(self, slot: Slot, binding: Binding | None, required: bool) -> str:
         name = slot.dotted
         if binding and binding.header:
             cause = f"the table has no column {binding.header!r}"
@@ -88,9 +88,9 @@ class Target(Struct, frozen=True):
         )
         source = f"a printed header or a class field{f', such as {close[0]}' if close else ''}"
         ways = f"--map {name}=SOURCE ({source}) or --set {name}=VALUE"
-        if state == "required":
+        if required:
             return f"The schema requires {name!r}, but {cause}. Use {ways}, or make it optional."
-        return f"{name!r} is {'empty' if slot.default is None else 'its default'}: {cause}. To fill it, use {ways}."
+        return f"{name!r} is not filled: {cause}. To fill it, use {ways}."
 
     def _header(self, binding: Binding, slot: Slot, headers: Sequence[str]) -> str | None:
         if binding.header in headers:
@@ -109,7 +109,7 @@ def bind_target(table_class: TableClass, job: Job) -> Target:
     root = read_slots(schema)
     slots = _options_slots(root, job)
     binder = Binder(table_class, job.maps, job.sets)
-    rows = _rows_list(root, binder, table_class, job)
+    rows = _rows_list(root, table_class, job)
     if rows is None:
         bindings = binder.bind(root)
     else:
@@ -139,52 +139,50 @@ def bind_target(table_class: TableClass, job: Job) -> Target:
     if job.model is None:
         for slot in _gaps(root, {binding.path for binding in bindings}, target.rows_path):
             if slot.required and slot.default is None:
-                raise UsageError("unmapped", target.explain(slot, None, "required"))
+                raise UsageError("unmapped", target.explain(slot, None, required=True))
     return target
 
 
 def _gaps(holder: Slot, filled: set[Path], rows_path: Path) -> list[Slot]:
-    """The slots with no source. An object that need not be there and has nothing in it is one gap."""
+    """The slots with no source. Nothing is required inside an object that is left out as a whole."""
     gaps = []
     for slot in holder.children:
-        inner = {child.path for child in slot.walk()}
-        has_rows = slot.path == rows_path[: len(slot.path)]
-        needed = slot.required and not slot.nullable
-        if has_rows or inner & filled or (slot.is_object and needed):
-            gaps += (
-                _gaps(slot, filled, rows_path)
-                if not slot.is_list or has_rows or slot.path in filled
-                else [slot]
-            )
-        elif slot.is_object:
-            gaps += [Slot(leaf.path, title=leaf.title) for leaf in slot.leaves()]
-        elif slot.path not in filled:
-            gaps.append(slot)
-        elif slot.is_list:
-            gaps += _gaps(slot, filled, rows_path) if not slot.default else []
+        sourced = slot.path in filled or slot.path == rows_path[: len(slot.path)]
+        if not slot.is_object:
+            gaps += _gaps(slot, filled, rows_path) if sourced else [slot]
+        elif sourced or (slot.required and not slot.nullable) or any(s.path in filled for s in slot.walk()):
+            gaps += _gaps(slot, filled, rows_path)
+        else:
+            gaps += [Slot(leaf.path) for leaf in slot.leaves()]
     return gaps
 
 
-def _rows_list(root: Slot, binder: Binder, table_class: TableClass, job: Job) -> Slot | None:
+def _rows_list(root: Slot, table_class: TableClass, job: Job) -> Slot | None:
     """The list whose items are the table's rows, where the record itself is not a row."""
-    unguided = Binder(table_class, {}, ())
-    outside = unguided.bind(root)
-    own_lists = {binding.path for binding in outside if binding.type == "list"}
-
-    def row_count(bindings: list[Binding], holder: Slot) -> int:
-        told = {job.maps[slot.dotted] for slot in holder.leaves() if slot.dotted in job.maps}
-        lasting = {name for name, field in binder.fields.items() if field.level == "document"}
-        return len(row_fields(binder.fields, bindings) | (told - lasting))
-
-    lists = [
-        slot
-        for slot in root.leaves()
-        if slot.is_list and slot.path not in own_lists and slot.dotted not in {*job.maps, *job.sets}
-    ]
-    counts = [row_count(unguided.bind(slot), slot) for slot in lists]
-    if not lists or max(counts) <= row_count(outside, root):
+    lists = [s for s in root.leaves() if s.is_list and s.children and s.dotted not in {*job.maps, *job.sets}]
+    if not lists or root == read_slots(table_class.schema):
         return None
-    best = [slot for slot, count in zip(lists, counts, strict=True) if count == max(counts)]
+    binder = Binder(table_class, {}, ())
+    outside = binder.bind(root)
+
+    def row_fields(holder: Slot) -> set[str]:
+        named = {binding.field for binding in binder.bind(holder) if binding.kind == "field"}
+        told = {job.maps[slot.dotted] for slot in holder.leaves() if slot.dotted in job.maps}
+        return named.union(told) - {
+            name for name, field in binder.fields.items() if field.level == "document"
+        }
+
+    found = {
+        slot.dotted: (slot, len(fields))
+        for slot in lists
+        if all(binding.path != slot.path for binding in outside)
+        # One name in common can be chance, unless it is what makes a row a row.
+        if len(fields := row_fields(slot)) > 1 or fields & {SIGNED_FIELD, *table_class.key}
+    }
+    most = max((count for _, count in found.values()), default=0)
+    if most <= len(row_fields(root)):
+        return None
+    best = [slot for slot, count in found.values() if count == most]
     if len(best) > 1:
         names = " and ".join(repr(slot.dotted) for slot in best)
         raise UsageError("schema", f"The schema's lists {names} could each hold the rows. Keep one of them.")

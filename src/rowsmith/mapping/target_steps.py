@@ -4,6 +4,8 @@ import ast
 from functools import lru_cache
 from typing import NamedTuple
 
+from rowsmith.mapping.expression import parse
+
 
 class Mentions(NamedTuple):
     names: tuple[str, ...]
@@ -15,7 +17,7 @@ class Mentions(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def mentions(expression: str) -> Mentions:
-    nodes = list(ast.walk(ast.parse(expression, mode="eval")))
+    nodes = list(ast.walk(parse(expression)))
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     return Mentions(
         names=tuple(node.id for node in nodes if isinstance(node, ast.Name) and node not in called),

@@ -1,4 +1,4 @@
-"""From a class field to a record's value. Scripts carry copies of these, so only the standard library is used."""
+"""From a class field to a record's value. Scripts carry copies, so these keep to what both sandboxes have."""
 
 from decimal import Decimal
 from typing import Any
@@ -19,7 +19,7 @@ def as_integer(value: Decimal | int | None) -> int | float | None:
 def as_text(value: Decimal | int | None) -> str | None:
     if value is None:
         return None
-    return format(Decimal(value if value else abs(value)), "f")
+    return format(Decimal(value) if value else abs(Decimal(value)), "f")
 
 
 def as_date_time(day: str | None) -> str | None:
@@ -80,6 +80,12 @@ def omit_missing(record: dict[str, Any], optional: list[str]) -> dict[str, Any]:
 def unless_empty(group: dict[str, Any]) -> dict[str, Any] | None:
     """None for a group of fields of which none is printed."""
     return group if any(value is not None and value != [] for value in group.values()) else None
+
+
+def agreed(rows: list[dict[str, Any]], name: str) -> Any:
+    """The one value that the rows give a field; None where they differ."""
+    values = [fields[name] for fields in rows if fields[name] is not None]
+    return values[0] if values and values.count(values[0]) == len(values) else None
 
 
 def left_over(
