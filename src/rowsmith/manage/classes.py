@@ -1,0 +1,113 @@
+"""Registering a class, and seeing how it reads an example."""
+
+import json
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rowsmith.core.errors import UsageError
+from rowsmith.core.job import Job, SandboxChoice
+from rowsmith.core.result import Result
+from rowsmith.core.table import Json
+from rowsmith.core.table_class import TableClass
+from rowsmith.manage.drafting import draft_class, inherit_class
+from rowsmith.manage.inputs import given_bytes, given_text
+from rowsmith.mapping.target import bind_target
+from rowsmith.store import Store, default_store
+from rowsmith.store.folder import checked_name
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+
+class Example(Struct, frozen=True):
+    """How the new class read one document."""
+
+    result: Result
+    mapped: dict[str, str]
+    """The class field that each printed header carries."""
+    unused_headers: tuple[str, ...]
+    empty: tuple[str, ...]
+    """The schema's properties that no record has a value for."""
+
+
+class Registration(Struct, frozen=True):
+    table_class: TableClass
+    folder: Path
+    examples: tuple[Example, ...] = ()
+
+
+def register_class(
+    name: str,
+    schema: "Json | str | PathLike[str] | type[BaseModel]",
+    *,
+    like: str | None = None,
+    describe: str = "",
+    notes: str = "",
+    examples: Sequence[str | PathLike[str]] = (),
+    store: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    sandbox: SandboxChoice = "auto",
+    password: str | None = None,
+) -> Registration:
+    """Add a class to the store. `schema` is a JSON Schema, its file, or a pydantic model."""
+    shelf = Store(Path(store) if store else default_store())
+    if checked_name(name) in shelf.class_names() and not overwrite:
+        raise UsageError(
+            "class-exists",
+            f"There is a class {name} already, in {shelf.class_folder(name)}. "
+            "Choose another name, or add --replace to draft it anew, which loses edits made by hand.",
+        )
+    documents = [(str(path), given_bytes(Path(path))) for path in examples]
+    table_class = _drafted(shelf, name, _schema_of(schema), like, describe, notes)
+    job = Job(name, str(shelf.folder), sandbox=sandbox)
+    bind_target(table_class, job)
+    folder = shelf.save_class(table_class)
+    if not documents:
+        return Registration(table_class, folder)
+    from rowsmith.pipeline import Pipeline
+
+    with Pipeline(job) as pipeline:
+        results = [pipeline.run(path, data, password) for path, data in documents]
+    return Registration(table_class, folder, tuple(_example(table_class, job, result) for result in results))
+
+
+def _drafted(
+    store: Store, name: str, schema: Json, like: str | None, describe: str, notes: str
+) -> TableClass:
+    """The class as it will be saved. Whatever improves on the rules' draft belongs at the end of this."""
+    draft = inherit_class(name, schema, store.load_class(like)) if like else draft_class(name, schema)
+    return replace(draft, description=describe or draft.description, notes=f"{draft.notes}\n{notes}".strip())
+
+
+def _schema_of(schema: "Json | str | PathLike[str] | type[BaseModel]") -> Json:
+    if isinstance(schema, dict):
+        return schema
+    if isinstance(schema, type):
+        return schema.model_json_schema()
+    try:
+        found: Json = json.loads(given_text(Path(schema)))
+    except ValueError as error:
+        raise UsageError("schema", f"{schema} is not JSON: {error}.") from error
+    return found
+
+
+def _example(table_class: TableClass, job: Job, result: Result) -> Example:
+    blueprints = [table.blueprint for table in result.tables]
+    mapped = {header: field for blueprint in blueprints for header, field in blueprint.roles.items()}
+    unused = [header for blueprint in blueprints for header in blueprint.headers if header not in mapped]
+    slots = [slot for slot in bind_target(table_class, job).root.walk() if not slot.children]
+    empty = [slot.dotted for slot in slots if not _has_value(list(result.records), slot.path)]
+    return Example(result, mapped, tuple(dict.fromkeys(unused)), tuple(empty))
+
+
+def _has_value(value: object, path: tuple[str, ...]) -> bool:
+    if isinstance(value, list):
+        return any(_has_value(item, path) for item in value)
+    if path:
+        return isinstance(value, dict) and _has_value(value.get(path[0]), path[1:])
+    return value is not None

@@ -1,0 +1,169 @@
+"""A first class from a JSON Schema, with no model."""
+
+import keyword
+import re
+from collections.abc import Container
+from typing import Any
+
+from msgspec.structs import replace
+
+from rowsmith.core.table import Json
+from rowsmith.core.table_class import CheckRule, Field, FieldType, TableClass
+from rowsmith.manage.header_words import header_words, name_words, split_words
+from rowsmith.mapping.target_schema import Slot, read_slots, record_schema
+from rowsmith.store.classes import FIELD_SCHEMA_OPTION
+
+_FIGURES = ("money", "number", "integer")
+_MONEY = set(
+    split_words(
+        "amount amt total subtotal price cost fee charge balance rent pay salary wages tax vat net gross "
+        "due paid value debit credit discount premium commission interest principal revenue income expense"
+    )
+)
+_IDENTIFIERS = set(split_words("id number no num code reference ref sku"))
+# A column with one of these in its name has no sum, and its totals row prints an average or nothing.
+_NOT_SUMMED = _IDENTIFIERS | set(
+    split_words("price rate per percent pct ratio average avg year days age unit")
+)
+_LABELS = {
+    "total": ("total", "totals", "subtotal", "subtotals", "sub total", "grand total", "sum"),
+    "average": ("average", "averages", "avg", "mean"),
+    "count": ("items", "rows", "records", "entries", "lines", "count"),
+}
+# The names that a spec's expressions give to other things.
+_RESERVED = frozenset({"row", "context", "earlier", "table"})
+# The items of a row's own list are a label and a figure. Anything wider is a table.
+_ITEM_WIDTH = 2
+
+
+def inherit_class(name: str, schema: Json, parent: TableClass) -> TableClass:
+    """The parent's vocabulary and checks, giving records of another schema."""
+    options = {FIELD_SCHEMA_OPTION: parent.schema} | parent.options
+    return replace(parent, name=name, schema=schema, options=options)
+
+
+def draft_class(name: str, schema: Json) -> TableClass:
+    root = read_slots(record_schema(schema))
+    rows = _rows_holder(root)
+    draft = _Draft()
+    for slot in rows.leaves():
+        draft.add(slot, len(rows.path))
+    if rows is not root:
+        for slot in root.leaves():
+            if not slot.is_list:
+                draft.add_document_field(slot)
+    return TableClass(
+        name=name,
+        schema=schema,
+        description=root.description or root.title,
+        fields=draft.fields,
+        needs=draft.needs(),
+        key=draft.key(),
+        labels=draft.labels | _LABELS,
+        checks=draft.checks(),
+        options={"items": draft.items} if draft.items else {},
+    )
+
+
+def _rows_holder(root: Slot) -> Slot:
+    """The list whose items are the table's rows, or the record where that is a row itself."""
+    leaves = root.leaves()
+    widest = max(leaves, key=lambda slot: len(slot.children))
+    width = len(widest.children)
+    return widest if width > _ITEM_WIDTH or (width and width >= len(leaves) - 1) else root
+
+
+class _Draft:
+    def __init__(self) -> None:
+        self.fields: dict[str, Field] = {}
+        self.labels: dict[str, tuple[str, ...]] = {}
+        self.items: dict[str, Any] = {}
+        self._columns: list[str] = []
+        self._required: list[str] = []
+
+    def add(self, slot: Slot, depth: int) -> None:
+        if len(slot.enum) == 1:
+            return
+        if slot.is_list:
+            self._add_list(slot, depth)
+            return
+        name = self._put(slot, depth)
+        self._columns.append(name)
+        if slot.required and not slot.nullable:
+            self._required.append(name)
+
+    def add_document_field(self, slot: Slot) -> None:
+        """It is printed once, beside a label, and not under a header."""
+        name = self._put(slot, 0, taken=_LABELS)
+        field = self.fields[name]
+        self.labels[name] = field.words
+        self.fields[name] = replace(field, level="document", words=(), not_words=())
+
+    def key(self) -> tuple[str, ...]:
+        """Text comes last, because a wrapped line of it would start a row."""
+
+        def rank(name: str) -> int:
+            kind = self.fields[name].type
+            traits = [name.split("_")[-1] in _IDENTIFIERS, kind == "date", kind in _FIGURES, True]
+            return traits.index(True)
+
+        return tuple(sorted(self._required or self._columns, key=rank))
+
+    def needs(self) -> tuple[tuple[str, ...], ...]:
+        """Any two of the required fields that differ in kind. One that is missing is flagged by its name."""
+        names = self._required if len(self._required) > 1 else self._columns
+        figures = [name for name in names if self.fields[name].type in _FIGURES]
+        others = [name for name in names if name not in figures]
+        groups = (others, figures) if others and figures else (names[:1], names[1:])
+        return tuple(tuple(group) for group in groups if group)
+
+    def checks(self) -> tuple[CheckRule, ...]:
+        summed = tuple(
+            name
+            for name in self._columns
+            if self.fields[name].type in _FIGURES and not _NOT_SUMMED.intersection(name.split("_"))
+        )
+        return (
+            (CheckRule("column_total", summed), CheckRule("row_count"))
+            if summed
+            else (CheckRule("row_count"),)
+        )
+
+    def _add_list(self, slot: Slot, depth: int) -> None:
+        name = self._put(slot, depth)
+        self.fields[name] = replace(self.fields[name], words=(), not_words=())
+        labels = [child for child in slot.children if _type_of(child) in ("text", "date")]
+        figures = [child for child in slot.children if _type_of(child) in _FIGURES]
+        if labels and figures:
+            self.items[name] = {"label": self._put_item(labels[0]), "amount": self._put_item(figures[0])}
+
+    def _put_item(self, slot: Slot) -> str:
+        name = self._put(slot, len(slot.path) - 1)
+        self.fields[name] = replace(self.fields[name], level="column", names=())
+        return name
+
+    def _put(self, slot: Slot, depth: int, taken: Container[str] = ()) -> str:
+        name = re.sub(r"[^a-z0-9_]", "", "_".join(name_words(slot, depth))).strip("_")
+        if not name.isidentifier() or keyword.iskeyword(name) or name in _RESERVED:
+            name = f"field_{name}".strip("_")
+        while name in self.fields or name in taken:
+            name += "_2"
+        words, not_words = header_words(slot, depth)
+        own = " ".join(slot.path[depth:])
+        self.fields[name] = Field(
+            _type_of(slot), tuple(words), tuple(not_words), () if own == name else (own,)
+        )
+        return name
+
+
+def _type_of(slot: Slot) -> FieldType:
+    if slot.is_list:
+        return "list"
+    if slot.format in ("date", "date-time"):
+        return "date"
+    words = set(split_words(f"{slot.name} {slot.title}"))
+    if "number" in slot.types:
+        return "money" if words & _MONEY else "number"
+    if "integer" in slot.types:
+        return "money" if words & {"cents", "pence"} else "integer"
+    return "boolean" if slot.types == ("boolean",) else "text"
