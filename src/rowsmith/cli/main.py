@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from rowsmith import __version__
-from rowsmith.cli.terminal import tell
+from rowsmith.cli.terminal import EXIT_FAILED, EXIT_USAGE, tell
 from rowsmith.core.errors import RowsmithError, UsageError
 
 # A command's module is imported only when the command runs, which keeps `rowsmith --help` quick.
@@ -21,8 +21,6 @@ COMMANDS = {
     "doctor": ("doctor:doctor", "Say which sandbox, model, OCR and store are in use."),
     "cache": ("doctor:cache_app", "Clear cached OCR and model answers."),
 }
-EXIT_FAILED = 1
-EXIT_USAGE = 2
 
 
 def _plain_app(**options: Any) -> typer.Typer:

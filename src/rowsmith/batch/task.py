@@ -1,0 +1,156 @@
+"""One document of a run, from its file to its outputs. The same in this process, a worker or a cluster."""
+
+import hashlib
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rowsmith import __version__
+from rowsmith.batch.inputs import Input
+from rowsmith.batch.outcome import Outcome, outcome_of
+from rowsmith.batch.pipelines import run_pipeline
+from rowsmith.core.errors import DocumentError, OutputError, RowsmithError
+from rowsmith.core.job import Job
+from rowsmith.core.result import Finding, Result
+from rowsmith.output.folder import Format, OutputFolder
+from rowsmith.output.report import Report, report_of
+from rowsmith.store import Store
+from rowsmith.store.folder import digest
+
+Read = Callable[[Job, str, bytes, str | None], Result]
+"""Takes a document's name, bytes and password. It may raise `DocumentError`."""
+
+
+class Task(Struct, frozen=True):
+    job: Job
+    document: Input
+    output: Path | None = None
+    """Without a folder, the outcome carries the result."""
+    password: str | None = None
+    format: Format = "jsonl"
+    force: bool = False
+
+
+def process(task: Task, read: Read = run_pipeline) -> Outcome:
+    """A fault of the document is a failed outcome. Any other `RowsmithError` is raised, and ends a run."""
+    job, name = task.job, task.document.name
+    earlier = _earlier_report(task)
+    try:
+        data = task.document.read()
+    except DocumentError as error:
+        # A file that is out of reach has not changed, so what was made from it stays.
+        return _settle(replace(task, output=None) if earlier else task, _failure(job, name, error))
+    sha256 = hashlib.sha256(data).hexdigest()
+    if earlier and (kept := _kept(task, earlier, sha256)):
+        return kept
+    # Taken first, so that a decision made while the document is read counts as a change.
+    decisions = _decisions(job, sha256) if task.output else ""
+    try:
+        result = read(job, name, data, task.password)
+    except DocumentError as error:
+        return _settle(task, _failure(job, name, error, sha256))
+    except RowsmithError:
+        raise
+    except Exception as error:
+        return _settle(task, _failure(job, name, _internal(error), sha256))
+    mappers = [use.id for use in result.mappers]
+    return _settle(
+        task, result, _stamp(job, decisions, mappers) if decisions and _is_final(job, result) else ""
+    )
+
+
+def give_up(task: Task, error: DocumentError) -> Outcome:
+    """Record that the document crashed or hung the worker that had it."""
+    return _settle(task, _failure(task.job, task.document.name, error))
+
+
+def _failure(job: Job, name: str, error: DocumentError, sha256: str = "") -> Result:
+    return Result(name, job.table_class, "failed", sha256, error=Finding(error.cause, error.message))
+
+
+def _internal(error: Exception) -> DocumentError:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{Path(frame.filename).name}:{frame.lineno}"
+    return DocumentError(
+        "internal-error",
+        f"Rowsmith has a fault ({type(error).__name__} at {where}: {error}). Please report it.",
+    )
+
+
+def _earlier_report(task: Task) -> Report | None:
+    if task.output is not None:
+        with suppress(OutputError):
+            return OutputFolder(task.output).read_report(task.document.name)
+    return None
+
+
+def _kept(task: Task, earlier: Report, sha256: str) -> Outcome | None:
+    """The outcome, if the earlier outputs stand."""
+    assert task.output is not None
+    folder = OutputFolder(task.output)
+    if earlier.status != "accepted":
+        if task.force or earlier.sha256 != sha256 or not folder.is_whole(earlier):
+            return None
+        mappers = [use.id for use in earlier.mappers]
+        if earlier.stamp != _stamp(task.job, _decisions(task.job, sha256), mappers):
+            return None
+    outcome = outcome_of(task.document, earlier, unchanged=True)
+    if earlier.sha256 != sha256:
+        message = (
+            "The file has changed since its records were accepted. They are kept; "
+            f"to read the new file, delete {folder.report_path(earlier.name)} and run this again."
+        )
+        findings = (Finding("changed-since-accepted", message),)
+        return replace(outcome, status="review", sha256=sha256, findings=findings, finding_count=1)
+    _export(task, folder, earlier)
+    return outcome
+
+
+def _settle(task: Task, result: Result, stamp: str = "") -> Outcome:
+    report = report_of(result, task.job, task.document.source, stamp)
+    outcome = outcome_of(task.document, report)
+    if task.output is None:
+        return replace(outcome, result=result)
+    # Looked at again, since a person may have accepted the document while it was being read.
+    earlier = _earlier_report(task)
+    if earlier and earlier.status == "accepted":
+        return _kept(task, earlier, result.sha256 or earlier.sha256) or outcome
+    folder = OutputFolder(task.output)
+    folder.write(result, report)
+    _export(task, folder, report)
+    if earlier and earlier.source != report.source and earlier.sha256 != report.sha256:
+        warning = f"Its outputs replace those of another file of this name, {earlier.source}."
+        return replace(outcome, warnings=(*outcome.warnings, warning))
+    return outcome
+
+
+def _export(task: Task, folder: OutputFolder, report: Report) -> None:
+    if task.format == "jsonl" or report.status == "failed":
+        return
+    if not folder.records_path(report.name, report.published, task.format).exists():
+        from rowsmith.output.export import Exporter
+
+        table_class = Store(Path(task.job.store)).load_class(report.table_class)
+        Exporter(task.format, table_class, report.job.schema).add_to(folder, report)
+
+
+def _is_final(job: Job, result: Result) -> bool:
+    """Whether the same job would end the same way. A password, a model or an idle machine may change that."""
+    passing = any("password" in finding.cause or "time" in finding.cause for finding in result.findings)
+    return result.published or not (passing or job.model or job.frozen)
+
+
+def _decisions(job: Job, sha256: str) -> str:
+    store = Store(Path(job.store))
+    # Neither the sandbox nor the place of the store has any bearing on the records.
+    asked = replace(job, sandbox="auto", store="")
+    return digest(__version__, asked, store.decision_stamp(job.table_class), store.file_answers(sha256))
+
+
+def _stamp(job: Job, decisions: str, mappers: list[str]) -> str:
+    store = Store(Path(job.store))
+    return digest(decisions, [store.mapper_stamp(mapper) for mapper in dict.fromkeys(mappers)])
