@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rowsmith.core.errors import UsageError
+from rowsmith.core.table import Json
 from rowsmith.core.table_class import FieldType, TableClass
 from rowsmith.mapping.binding_names import CENTS, Rank, meanings_of, same_name, words_of
 from rowsmith.mapping.binding_signs import (
@@ -57,12 +58,18 @@ class Binding(Struct, frozen=True, omit_defaults=True):
     """The class's value for each of the schema's."""
 
 
+def field_schema(table_class: TableClass) -> Json:
+    """The schema that describes the class's fields. A class made like another has the other's."""
+    schema: Json = table_class.options.get("field_schema", table_class.schema)
+    return schema
+
+
 class Binder:
     def __init__(self, table_class: TableClass, maps: dict[str, str], sets: Iterable[str]) -> None:
         self._class = table_class
         self._maps = maps
         self._sets = set(sets)
-        own = read_slots(table_class.schema)
+        own = read_slots(field_schema(table_class))
         self._own = {slot.name: slot for slot in own.children}
         self.fields = {name: field for name, field in table_class.fields.items() if field.level != "column"}
         self._signed = table_class.shape == "ledger" and SIGNED_FIELD in self.fields
@@ -92,12 +99,12 @@ class Binder:
         return bindings
 
     def _told(self, slot: Slot, document_only: bool) -> Binding | None:
-        """The binding that an option or the schema itself dictates."""
+        """The binding that an option dictates."""
         if slot.dotted in self._sets:
             return Binding(slot.path, "set")
         source = self._maps.get(slot.dotted)
         if source is None:
-            return Binding(slot.path, "constant") if len(slot.enum) == 1 else None
+            return None
         field = self.fields.get(source)
         if field and not _fits(slot, field.type):
             raise _bad_map(slot, source, f"{source} is of type {field.type}, which the schema refuses there")
@@ -111,6 +118,9 @@ class Binder:
         return column
 
     def _guess(self, slot: Slot, name: str | None, document_only: bool) -> Binding | None:
+        # A constant currency is a claim about the document, which the document may contradict.
+        if len(slot.enum) == 1 and not (name and self._named[name].level == "document"):
+            return Binding(slot.path, "constant")
         if name:
             return self._to_field(slot, name)
         if document_only:

@@ -15,7 +15,7 @@ _OUT_NAMES = {words_of(name) for name in (*_OUT, "dr", "d", "dbit", "outbound", 
 _IN_NAMES = {words_of(name) for name in (*_IN, "cr", "c", "crdt", "inbound", "+")} - {()}
 _NEITHER = {("unknown",), ("other",)}
 _DIRECTION_WORDS = frozenset(
-    words_of("type kind direction side flow sign indicator transaction entry amount or dc drcr crdr")
+    words_of("type kind direction side flow sign indicator transaction entry amount is flag or dc drcr crdr")
 ).union(*_OUT_NAMES, *_IN_NAMES)
 _SAYS_OUT = re.compile(r"debit|withdraw|purchase|spen[dt]|expense|outflow|outgoing|leav|\bout\b")
 _SAYS_IN = re.compile(r"credit|deposit|income|inflow|incoming|receiv|refund|(?:money|paid|comes|moves) in\b")

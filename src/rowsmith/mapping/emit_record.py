@@ -22,7 +22,7 @@ class RecordWriter:
     def __init__(self, target: Target, spec: Spec) -> None:
         self._rows_path = target.rows_path
         self._filled = target.filled(spec)
-        self._class_lists = {binding.path for binding in target.bindings if binding.type == "list"}
+        self._fields = {binding.path: binding for binding in target.bindings if binding.kind == "field"}
 
     def group(self, holder: Slot) -> str:
         """A dict of the holder's properties. The list of rows, if it is among them, is the name `items`."""
@@ -48,9 +48,7 @@ class RecordWriter:
         if slot.is_object and binding is None:
             return self._object(slot)
         if binding is None:
-            if slot.default is not None:
-                return repr(slot.default)
-            return "[]" if slot.is_list and slot.path in self._class_lists else _MISSING
+            return self._unfilled(slot)
         if binding.kind == "set":
             return f"context['set'][{slot.dotted!r}]"
         if binding.kind == "constant":
@@ -61,6 +59,13 @@ class RecordWriter:
         value = _converted(value, binding, slot)
         default = fallback(slot, binding)
         return value if default is None else f"or_default({value}, {default!r})"
+
+    def _unfilled(self, slot: Slot) -> str:
+        """A default does not stand in for a class field unless it must: it would pass for a printed value."""
+        binding = self._fields.get(slot.path)
+        if binding is None:
+            return repr(slot.default)
+        return "[]" if slot.is_list else repr(fallback(slot, None))
 
     def _object(self, slot: Slot) -> str:
         if (slot.required and not slot.nullable) or slot.path == self._rows_path[: len(slot.path)]:

@@ -1,6 +1,6 @@
 """The printed cells behind each value of a record."""
 
-from typing import Any, NamedTuple
+from msgspec import Struct
 
 from rowsmith.core.grid import Cell
 from rowsmith.core.spec import Entry, Spec
@@ -10,15 +10,18 @@ from rowsmith.mapping.target import Target
 from rowsmith.mapping.target_steps import mentions
 
 Cells = tuple[Cell, ...]
+_PRINTED_AS = {"money": ("money", "number"), "date": ("date",)}
 
 
-class _Source(NamedTuple):
+class _Source(Struct, frozen=True):
     path: str
-    binding: Binding
+    field: str
     headers: tuple[str, ...]
-    """The texts that the field's step, and the steps that it reads, name."""
+    """The headers and subtables that the field's step, and the steps that it reads, name."""
     in_subtables: bool
     carried: bool
+    negative: bool | None
+    """For a debit or a credit, the sign of the amounts that it holds."""
     item_keys: tuple[tuple[str, Binding], ...]
 
 
@@ -42,7 +45,8 @@ class Locator:
             keys = [(key.name, filled[key.path]) for key in slot.children if key.path in filled]
             source = _Source(
                 path=".".join(slot.path[len(target.rows_path) :]),
-                binding=binding,
+                field=binding.field,
+                negative={"debit": True, "credit": False}.get(binding.form),
                 headers=tuple(text for text in texts if text in printed or text in nested),
                 in_subtables=bool(nested.intersection(texts)),
                 carried="earlier" in own.names and binding.field in own.texts,
@@ -55,31 +59,29 @@ class Locator:
         """The cells of each value by its path. A value that no cell prints has no entry."""
         found: dict[str, Cells] = {}
         fields, told, row = entry.fields, entry.sources, self._rows[entry.rows[0]]
-        single = len(entry.rows) == 1
-        for path, binding, headers, in_subtables, carried, item_keys in (
-            self._sources if told else self._printed
-        ):
-            value = fields.get(binding.field)
-            if value is None or (
-                binding.form in ("debit", "credit") and (value < 0) != (binding.form == "debit")
-            ):
+        own, single = row.cells, len(entry.rows) == 1
+        for source in self._sources if told else self._printed:
+            value = fields.get(source.field)
+            if value is None or (source.negative is not None and source.negative != (value < 0)):
                 continue
             cells: Cells = ()
-            if told and binding.field in told:
-                for index, header in told[binding.field]:
+            if told and source.field in told:
+                for index, header in told[source.field]:
                     cells += self._rows[index].cells.get(header, ())
-            elif single and not in_subtables:
-                for header in headers:
-                    cells += row.cells.get(header, ())
+            elif source.item_keys:
+                groups = [g for index in entry.rows for g in _groups(self._rows[index], source.headers)]
+                found |= _item_cells(source.path, value, source.item_keys, groups)
+            elif single and not source.in_subtables:
+                for header in source.headers:
+                    cells += own.get(header, ())
             else:
                 for index in entry.rows:
-                    cells += _cells(self._rows[index], headers)
-            if carried:
-                cells = self._before[path] = cells or self._before.get(path, ())
-            if cells and value != []:
-                found[path] = cells
-                if item_keys:
-                    found |= _item_cells(path, value, item_keys, _groups(row, headers))
+                    for _, group in _groups(self._rows[index], source.headers):
+                        cells += group
+            if source.carried:
+                cells = self._before[source.path] = cells or self._before.get(source.path, ())
+            if cells:
+                found[source.path] = cells
         return found
 
 
@@ -93,20 +95,10 @@ def _texts(spec: Spec, name: str) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
-def _cells(row: Row, headers: tuple[str, ...]) -> Cells:
-    cells = [cell for header in headers for cell in row.cells.get(header, ())]
-    for name, subrows in row.subtables.items():
-        for subrow in subrows:
-            cells += [
-                c for h, piece in subrow.cells.items() if name in headers or h in headers for c in piece
-            ]
-    return tuple(cells)
-
-
 def _groups(row: Row, headers: tuple[str, ...]) -> list[tuple[str, Cells]]:
     """What could print one item of a list: a line of a subtable, or a column, with its header."""
-    groups = [
-        ("", tuple(cell for piece in subrow.cells.values() for cell in piece))
+    groups: list[tuple[str, Cells]] = [
+        ("", sum(subrow.cells.values(), ()))
         for name, subrows in row.subtables.items()
         for subrow in subrows
         if name in headers or not subrow.cells.keys().isdisjoint(headers)
@@ -118,20 +110,26 @@ def _item_cells(
     path: str, items: list[Json], keys: tuple[tuple[str, Binding], ...], groups: list[tuple[str, Cells]]
 ) -> dict[str, Cells]:
     """Pair each item with the group that prints its text or, where it has none, with the one in its place."""
-    found = {}
+    found = {path: sum([cells for _, cells in groups], ())} if items and groups else {}
     in_step = len(groups) == len(items)
+    label = next((binding.field for _, binding in keys if binding.type == "text"), None)
     for index, item in enumerate(items):
-        labels = [item.get(binding.field) for _, binding in keys if binding.type == "text"]
-        place = next((i for i, group in enumerate(groups) if _prints(group, labels)), 0 if in_step else None)
+        text = item.get(label) if label else None
+        place = 0 if in_step and text is None else _place_of(text, groups, 0 if in_step else None)
         if place is None:
             continue
-        _, cells = groups.pop(place)
+        cells = groups.pop(place)[1]
         for name, binding in keys:
-            kinds = ("money", "number") if binding.type == "money" else (binding.type,)
-            own = [cell for cell in cells if cell.text == item.get(binding.field)]
-            found[f"{path}.{index}.{name}"] = tuple(own or [c for c in cells if c.type in kinds] or cells)
+            if binding.type == "text":
+                own = [cell for cell in cells if cell.text == text]
+            else:
+                own = [cell for cell in cells if cell.type in _PRINTED_AS[binding.type] and cell.text != text]
+            found[f"{path}.{index}.{name}"] = tuple(own) or cells
     return found
 
 
-def _prints(group: tuple[str, Cells], labels: list[Any]) -> bool:
-    return group[0] in labels or any(cell.text in labels for cell in group[1])
+def _place_of(text: str | None, groups: list[tuple[str, Cells]], default: int | None) -> int | None:
+    for place, (header, cells) in enumerate(groups):
+        if header == text or text in [cell.text for cell in cells]:
+            return place
+    return default

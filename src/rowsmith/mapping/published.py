@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from msgspec import Struct
 from pydantic import BaseModel, Field, StrictInt, ValidationError
@@ -43,7 +43,7 @@ class Assembled(Struct, frozen=True):
     dropped: tuple[LeftOut, ...]
 
 
-class _Item(NamedTuple):
+class _Item(Struct, gc=False):
     """One row's worth of output: a record, or an item of a record's list of rows."""
 
     position: int

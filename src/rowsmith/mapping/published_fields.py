@@ -11,6 +11,9 @@ from rowsmith.mapping.emit_record import fallback
 from rowsmith.mapping.target import Target
 from rowsmith.mapping.target_schema import Path, Slot
 
+# A JSON number keeps 15 digits, so below this it loses none of an amount with up to four decimals.
+_EXACT_BELOW = 1e11
+
 Reader = Callable[[Any, Any], Any]
 """From a record and the host's value of a field, to the value that the record gives that field."""
 
@@ -20,29 +23,42 @@ class FieldReader:
 
     def __init__(self, target: Target, holder: Slot) -> None:
         bound = {binding.path: binding for binding in target.bindings}
-        self._readers: list[tuple[str, Reader]] = []
+        # A key says that the value stands under it as the host has it, so that equal means unchanged.
+        self._readers: list[tuple[str, str | None, Reader]] = []
         signed: dict[str, dict[str, Reader]] = {}
         for slot in holder.leaves():
             binding = bound.get(slot.path)
             if binding is None or binding.kind not in ("field", "item"):
                 continue
             path = slot.path[len(holder.path) :]
+            plain = len(path) == 1 and binding.form == "same" and not (binding.cents or binding.spellings)
             if binding.type == "list":
-                self._readers.append((binding.field, _list_reader(path, FieldReader(target, slot), slot)))
+                self._readers.append(
+                    (binding.field, None, _list_reader(path, FieldReader(target, slot), slot))
+                )
             elif binding.form in ("same", "negated"):
-                self._readers.append((binding.field, _value_reader(path, binding, slot)))
+                self._readers.append(
+                    (binding.field, path[0] if plain else None, _value_reader(path, binding, slot))
+                )
             else:
                 signed.setdefault(binding.field, {})[binding.form] = _value_reader(path, binding, slot)
-        self._readers += [(name, read) for name, parts in signed.items() for read in _signed_readers(parts)]
+        self._readers += [(name, None, read) for name in signed for read in _signed_readers(signed[name])]
 
-    def read(self, record: Any) -> Json:
-        return {name: read(record, None) for name, read in self._readers}
+    def read(self, record: Json) -> Json:
+        return {name: read(record, None) for name, _, read in self._readers}
 
-    def changes(self, record: Any, host: Json) -> Json:
+    def changes(self, record: Json, host: Json) -> Json:
         """The fields in which the record differs from the host's values."""
         changed = {}
-        for name, read in self._readers:
+        for name, key, read in self._readers:
             known = host.get(name)
+            if key is not None:
+                value = record.get(key)
+                if type(value) is float and type(known) is Decimal:
+                    if value == float(known) and abs(value) < _EXACT_BELOW:
+                        continue
+                elif value == known:
+                    continue
             value = read(record, known)
             if value is not known and value != known:
                 changed[name] = value
@@ -140,7 +156,8 @@ def _list_reader(path: Path, items: FieldReader, slot: Slot) -> Reader:
         hosts: Sequence[Json] = known or ()
         if len(hosts) != len(published):
             return [dict.fromkeys(hosts[0] if hosts else ()) | items.read(item) for item in published]
-        return [host | items.changes(item, host) for item, host in zip(published, hosts, strict=True)]
+        changes = list(map(items.changes, published, hosts))
+        return [host | change for host, change in zip(hosts, changes, strict=True)] if any(changes) else known
 
     return read
 

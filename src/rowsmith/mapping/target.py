@@ -14,7 +14,7 @@ from rowsmith.core.job import Job
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import TableClass
-from rowsmith.mapping.binding import SIGNED_FIELD, Binder, Binding
+from rowsmith.mapping.binding import SIGNED_FIELD, Binder, Binding, field_schema
 from rowsmith.mapping.binding_names import same_name
 from rowsmith.mapping.target_schema import Path, Slot, read_slots, record_schema
 
@@ -90,7 +90,8 @@ class Target(Struct, frozen=True):
         ways = f"--map {name}=SOURCE ({source}) or --set {name}=VALUE"
         if required:
             return f"The schema requires {name!r}, but {cause}. Use {ways}, or make it optional."
-        return f"{name!r} is not filled: {cause}. To fill it, use {ways}."
+        unprinted = binding is not None and binding.kind == "field"
+        return f"{name!r} is not filled: {cause}." + ("" if unprinted else f" To fill it, use {ways}.")
 
     def _header(self, binding: Binding, slot: Slot, headers: Sequence[str]) -> str | None:
         if binding.header in headers:
@@ -134,7 +135,7 @@ def bind_target(table_class: TableClass, job: Job) -> Target:
         settings={name: _setting(slots[name], text) for name, text in job.sets.items()},
         drops={name: reason for name, reason in drops.items() if name not in placed},
         offered=tuple(binder.fields),
-        own=schema == table_class.schema,
+        own=schema == field_schema(table_class),
     )
     if job.model is None:
         for slot in _gaps(root, {binding.path for binding in bindings}, target.rows_path):
@@ -160,29 +161,26 @@ def _gaps(holder: Slot, filled: set[Path], rows_path: Path) -> list[Slot]:
 def _rows_list(root: Slot, table_class: TableClass, job: Job) -> Slot | None:
     """The list whose items are the table's rows, where the record itself is not a row."""
     lists = [s for s in root.leaves() if s.is_list and s.children and s.dotted not in {*job.maps, *job.sets}]
-    if not lists or root == read_slots(table_class.schema):
+    if not lists or root == read_slots(field_schema(table_class)):
         return None
     binder = Binder(table_class, {}, ())
     outside = binder.bind(root)
 
-    def row_fields(holder: Slot) -> set[str]:
-        named = {binding.field for binding in binder.bind(holder) if binding.kind == "field"}
-        told = {job.maps[slot.dotted] for slot in holder.leaves() if slot.dotted in job.maps}
-        return named.union(told) - {
-            name for name, field in binder.fields.items() if field.level == "document"
-        }
+    lasting = {name for name, field in binder.fields.items() if field.level == "document"}
 
-    found = {
-        slot.dotted: (slot, len(fields))
-        for slot in lists
-        if all(binding.path != slot.path for binding in outside)
-        # One name in common can be chance, unless it is what makes a row a row.
-        if len(fields := row_fields(slot)) > 1 or fields & {SIGNED_FIELD, *table_class.key}
-    }
-    most = max((count for _, count in found.values()), default=0)
-    if most <= len(row_fields(root)):
+    def likeness(holder: Slot) -> tuple[bool, int]:
+        """Whether the holder has the field that makes a row a row, and how many of a row's fields."""
+        named = {binding.field for binding in binder.bind(holder) if binding.kind == "field"}
+        named |= {job.maps[slot.dotted] for slot in holder.leaves() if slot.dotted in job.maps}
+        return not named.isdisjoint({SIGNED_FIELD, *table_class.key}), len(named - lasting)
+
+    found = [(likeness(slot), slot) for slot in lists if all(b.path != slot.path for b in outside)]
+    # One name in common can be chance.
+    least = max(likeness(root), (False, 1))
+    most = max((score for score, _ in found), default=least)
+    if most <= least:
         return None
-    best = [slot for slot, count in found.values() if count == most]
+    best = [slot for score, slot in found if score == most]
     if len(best) > 1:
         names = " and ".join(repr(slot.dotted) for slot in best)
         raise UsageError("schema", f"The schema's lists {names} could each hold the rows. Keep one of them.")
