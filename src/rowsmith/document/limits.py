@@ -22,7 +22,11 @@ def check_pages(name: str, count: int) -> None:
 
 def check_cells(name: str, count: int) -> None:
     if count > MAX_CELLS:
-        raise too_large(name, f"spans more than {MAX_CELLS:,} cells")
+        raise too_many_cells(name)
+
+
+def too_many_cells(name: str) -> DocumentError:
+    return too_large(name, f"spans more than {MAX_CELLS:,} cells, counted from A1 to its farthest one")
 
 
 def too_large(name: str, reason: str) -> DocumentError:

@@ -37,7 +37,7 @@ def read_document(
 
 
 def scan_pages(name: str, data: bytes, password: str | None = None) -> list[int]:
-    """The numbers of the pages that need OCR."""
+    """The numbers of the scanned pages, found quickly. Reading may find garbled pages to OCR as well."""
     found = format_of(name, data)
     if found == "pdf":
         from rowsmith.document.pdf.file import pdf_scan_pages

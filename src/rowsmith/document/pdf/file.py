@@ -24,6 +24,7 @@ _OBJECT = re.compile(rb"\d \d+ obj\b")
 _LOSS = re.compile(
     r"zlib error|premature end|read error|content stream is not a stream|cannot load object"
     r"|cannot find XObject|non-page object|page may not be correct|too many syntax errors"
+    r"|invalid indirect reference"
 )
 
 
@@ -41,7 +42,8 @@ def read_pdf(
 
 def pdf_scan_pages(name: str, data: bytes, password: str | None) -> list[int]:
     with open_pdf(name, data, password) as pdf:
-        layers = _text_layers(name, pdf, False, None)
+        pictured = {number for number, pdf_page in enumerate(pdf.pages(), 1) if _holds_large_image(pdf_page)}
+        layers = _text_layers(name, pdf, False, pictured)
         return [page.number for pdf_page, page in layers if ocr.needs_ocr(pdf_page, page)]
 
 
@@ -61,6 +63,11 @@ def open_pdf(name: str, data: bytes, password: str | None) -> Iterator[pymupdf.D
         raise corrupt(name, "is cut short" if _is_cut_short(data, True) else "is damaged") from error
     finally:
         pymupdf.TOOLS.reset_mupdf_warnings()
+
+
+def _holds_large_image(pdf_page: pymupdf.Page) -> bool:
+    """A scan has more pixels than its page has points. The page need not be run to see that."""
+    return bool(sum(image[2] * image[3] for image in pdf_page.get_images()) >= pdf_page.rect.get_area())
 
 
 def _is_cut_short(data: bytes, repaired: bool) -> bool:
@@ -86,6 +93,8 @@ def _text_layers(
             pymupdf.TOOLS.reset_mupdf_warnings()
             pdf_page = pdf[number - 1]
             page = read_page(pdf_page, number, rules)
-            if _LOSS.search(pymupdf.TOOLS.mupdf_warnings()):
+            if _LOSS.search(pymupdf.TOOLS.mupdf_warnings()) or not all(
+                map(pdf.xref_is_stream, pdf_page.get_contents())
+            ):
                 raise corrupt(name, f"is damaged on page {number}")
             yield pdf_page, page

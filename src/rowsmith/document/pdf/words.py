@@ -49,9 +49,9 @@ def read_lines(layer: Layer, number: int) -> tuple[Line, ...]:
 def _quick_words(layer: Layer, wanted: list[Run]) -> list[Word]:
     """MuPDF's words, each with the baseline, size and weight of the span that holds its middle."""
     runs = {run.key: run.spans for run in wanted}
-    words = []
+    words: list[Word] = []
     styled: Span | None = None
-    for x0, _, x1, _, text, block, index, _ in layer.text.extractWORDS():
+    for x0, _, x1, _, text, block, index, place in layer.text.extractWORDS():
         spans = runs.get((block, index))
         if spans is None:
             continue
@@ -61,8 +61,11 @@ def _quick_words(layer: Layer, wanted: list[Run]) -> list[Word]:
             y0, y1, size, bold = _style(span)
         if not text.isascii():
             text = text.translate(_UNPRINTED)
-        if text:
-            words.append(Word(text, x0, y0, x1, y1, size, bold))
+        word = Word(text, x0, y0, x1, y1, size, bold)
+        if not (index or place) and words and _is_cut_off_mark(words[-1], word):
+            words[-1] = _joined(words[-1], word)
+        elif text:
+            words.append(word)
     return words
 
 
@@ -94,11 +97,7 @@ def _careful_words(layer: Layer, wanted: list[Run]) -> list[Word]:
             spaced = spaced or glyph.x1 > words[-1].x1
         elif not _is_redrawn(glyph, drawn):
             if not spaced and _continues(words[-1], glyph):
-                last = words[-1]
-                right = max(last.x1, glyph.x1)
-                words[-1] = Word(
-                    last.text + glyph.text, last.x0, last.y0, right, last.y1, last.size, last.bold
-                )
+                words[-1] = _joined(words[-1], glyph)
             else:
                 words.append(glyph)
             spaced = False
@@ -171,6 +170,16 @@ def _is_redrawn(glyph: Word, drawn: dict[tuple[str, int], list[Word]]) -> bool:
                 return True
     drawn.setdefault((glyph.text, int(glyph.x0)), []).append(glyph)
     return False
+
+
+def _is_cut_off_mark(word: Word, other: Word) -> bool:
+    """MuPDF ends a word wherever a shape is drawn, which parts an underlined figure from its bracket."""
+    return _continues(word, other) and not all(any(map(str.isalnum, part.text)) for part in (word, other))
+
+
+def _joined(word: Word, other: Word) -> Word:
+    right = max(word.x1, other.x1)
+    return Word(word.text + other.text, word.x0, word.y0, right, word.y1, word.size, word.bold)
 
 
 def _continues(word: Word, glyph: Word) -> bool:

@@ -10,7 +10,8 @@ from pathlib import PurePosixPath
 from rowsmith.document.formats import corrupt, unsupported
 from rowsmith.document.limits import MAX_UNPACKED_BYTES, check_cells, too_large
 
-_MAIN_PARTS = ("workbook.xml", "workbook.bin", "content.xml")
+_OPEN_DOCUMENT = "content.xml"
+_MAIN_PARTS = ("workbook.xml", "workbook.bin", _OPEN_DOCUMENT)
 _CHUNK = 1 << 22
 # How many cells a warning names.
 _NAMED = 3
@@ -21,10 +22,12 @@ _FORMULA_END = re.compile(rb"</(?:\w+:)?f>|<(?:\w+:)?f [^>]*/>")
 _FORMULA = re.compile(
     rb"""<(?:\w+:)?c r="(\w+)"([^>]*)><(?:\w+:)?f\b[^>]*+(?:(?<=/)>|>[^<]*<[^>]*>)(?:<(?:\w+:)?v>([^<]*))?"""
 )
+_TABLE_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?: [^>]*)?)/?>")
+_REPEATED = re.compile(rb"""-repeated=["'](\d{1,12})""")
 
 
-def inspect_archive(name: str, data: bytes) -> tuple[bool, tuple[str, ...]]:
-    """Refuse a damaged or oversized archive. Give whether its sheets were measured, and any warnings."""
+def inspect_archive(name: str, data: bytes) -> tuple[str, ...]:
+    """Refuse a damaged or oversized archive. Give the warnings about any other."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = archive.infolist()
@@ -34,11 +37,13 @@ def inspect_archive(name: str, data: bytes) -> tuple[bool, tuple[str, ...]]:
                 raise too_large(name, f"unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000:,} MB")
             sheets = [part for part in parts if re.search(r"worksheets/[^/]+\.xml$", part.filename)]
             unsaved = [cell for part in sheets for cell in _scan_sheet(name, _chunks(archive, part))]
+            if _OPEN_DOCUMENT in archive.namelist():
+                _scan_open_document(name, _chunks(archive, archive.getinfo(_OPEN_DOCUMENT)))
             if archive.testzip():
                 raise corrupt(name, "is damaged")
     except _FAILURES as error:
         raise corrupt(name, "is cut short or damaged") from error
-    return bool(sheets), (_unsaved_warning(name, unsaved),) if unsaved else ()
+    return (_unsaved_warning(name, unsaved),) if unsaved else ()
 
 
 def _chunks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
@@ -54,7 +59,7 @@ def _chunks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
 def _scan_sheet(name: str, chunks: Iterator[bytes]) -> list[str]:
     """Refuse a sheet whose farthest cells span too much, and list its formulas that have no value.
 
-    Calamine makes room for the whole rectangle, and ends the process if it cannot.
+    Calamine would make room for the whole rectangle, which can take gigabytes.
     """
     height = width = 0
     unsaved: list[bytes] = []
@@ -74,6 +79,24 @@ def _scan_sheet(name: str, chunks: Iterator[bytes]) -> list[str]:
                 unsaved.append(cell)
     # Some writers save 0 for every formula and leave the sums to the spreadsheet.
     return [cell.decode() for cell in (unsaved if calculated else unsaved + zeros)]
+
+
+def _scan_open_document(name: str, chunks: Iterator[bytes]) -> None:
+    """The same refusal for ODS, where one tag can stand for a million rows."""
+    row = column = width = 0
+    for chunk in chunks:
+        for tag, attributes in _TABLE_TAG.findall(chunk):
+            repeated = _REPEATED.search(attributes)
+            count = int(repeated[1]) if repeated else 1
+            if tag == b"table":
+                row = width = 0
+            elif tag == b"table-row":
+                row, column = row + count, 0
+            else:
+                column += count
+                if b"value-type" in attributes:
+                    width = max(width, column)
+                    check_cells(name, row * width)
 
 
 def _column_number(letters: bytes) -> int:

@@ -18,7 +18,7 @@ from python_calamine import (
 
 from rowsmith.core.errors import DocumentError
 from rowsmith.document.formats import corrupt
-from rowsmith.document.limits import check_cells, check_pages
+from rowsmith.document.limits import check_cells, check_pages, too_many_cells
 
 # A spreadsheet shows 15 digits, and long sums gather noise beyond the eighth decimal.
 _DIGITS, _DECIMALS = 15, 8
@@ -41,6 +41,8 @@ def read_sheets(name: str, data: bytes) -> list[Sheet]:
             "password_needed", f"{name} is locked with a password. Open it and save a copy without one."
         ) from error
     except (CalamineError, OSError, ValueError, OverflowError) as error:
+        if "Cell limit" in str(error):
+            raise too_many_cells(name) from error
         raise corrupt(name, "is damaged, or is not a workbook") from error
 
 

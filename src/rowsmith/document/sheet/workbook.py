@@ -9,7 +9,7 @@ from rowsmith.document.sheet.grid import sheet_page
 
 
 def read_workbook(name: str, data: bytes) -> Document:
-    measured, warnings = inspect_archive(name, data) if data.startswith(ZIP_SIGNATURE) else (False, ())
+    warnings = inspect_archive(name, data) if data.startswith(ZIP_SIGNATURE) else ()
     sheets = read_sheets(name, data)
     pages = tuple(
         sheet_page(sheet.rows, number, sheet.name, {(row, first): last for row, first, last in sheet.merged})
