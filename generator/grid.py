@@ -15,6 +15,7 @@ from generator.report import Cell, NewPage, Report, Style, Table, Text
 # A workbook records when it was made, and the bytes must not depend on the clock.
 CREATED = datetime(2024, 1, 1)
 TITLE_SPAN = 8
+EMPTY = Cell("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +31,10 @@ Row = list[Slot]
 
 def csv_bytes(report: Report) -> bytes:
     out = io.StringIO()
-    writer = csv.writer(out, delimiter=report.style.delimiter)
+    writer = csv.writer(out, delimiter=report.style.delimiter, lineterminator=report.style.line_end)
     for rows in _sheets(report).values():
         for row in rows:
-            texts = {slot.column: slot.cell.text.replace("\n", " ") for slot in row}
+            texts = {slot.column: slot.cell.text.strip().replace("\n", " ") for slot in row}
             writer.writerow(texts.get(column, "") for column in range(max(texts, default=-1) + 1))
     return out.getvalue().encode(report.style.encoding)
 
@@ -73,7 +74,7 @@ def _write(sheet: Any, row: int, column: int, cell: Cell, look: Any) -> None:
     elif cell.value is not None:
         sheet.write_number(row, column, float(cell.value), look)
     elif cell.text:
-        sheet.write_string(row, column, cell.text, look)
+        sheet.write_string(row, column, cell.text.strip(), look)
 
 
 def _sheets(report: Report) -> dict[str, list[Row]]:
@@ -141,6 +142,3 @@ def _add_lines(rows: list[Row], table: Table, style: Style) -> None:
                 cell = replace(cell, formula=cell.formula.format(**letters, **at))
             row.append(Slot(place, cell, line.bold, style.cells_per_column))
         rows.append([Slot(style.margin_cells, Cell(line.banner), True)] if line.banner else row)
-
-
-EMPTY = Cell("")

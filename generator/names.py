@@ -2,7 +2,7 @@
 
 from random import Random
 
-GIVEN = "Ada Bruno Celia Dara Emeka Farah Goran Hana Ivo June Kiran Lena Mateo Nia Omar Priya Quinn Rosa Soren Wei"
+GIVEN = "Ada Bruno Celia Dara Emeka Farah Goran Hana Ivo June Kiran Lena Mateo Nia Omar Priya Rosa Wei"
 FAMILY = (
     "Ashgrell Brindlow Corvane Dunmarrow Eskerby Farrowen Galdrin Hollisby Ilvane Jessark Kelderon Lorvick "
     "Marrowby Nesketh Orlavin Pellworth Quarrick Rendalo Stavrick Tolvane Ulvers Vantrell Wexmoor Yarlow"

@@ -12,7 +12,7 @@ Header = Literal["every page", "first page", "none"]
 Level = Literal["first", "last", "middle"]
 
 LETTER, A4 = (612, 792), (595, 842)
-LETTER_LANDSCAPE, A4_LANDSCAPE, LEGAL_LANDSCAPE = (792, 612), (842, 595), (1008, 612)
+LETTER_LANDSCAPE, A4_LANDSCAPE = (792, 612), (842, 595)
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class Style:
     numbers_as_text: bool = False
     delimiter: str = ","
     encoding: str = "utf-8"
+    line_end: str = "\r\n"
 
 
 @dataclass(frozen=True, slots=True)

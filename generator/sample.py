@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from generator.damage import Damage
+
 Record = dict[str, Any]
 
 # Read from around the table, or inferred, so that a reader may fairly leave them open.
@@ -21,7 +23,7 @@ class Sample:
     """Every field of the built-in schema, in printed order. After damage, what is left on the page."""
     provable: bool
     """Printed figures cover every row, and they add up."""
-    damaged: bool = False
+    damage: Damage | None = None
     also_right: dict[tuple[int, str], list[Any]] = field(default_factory=dict, repr=False)
     """Other values that a careful reader might give for a record's field."""
     any_order: range = range(0)

@@ -52,7 +52,7 @@ def save(stem: str, report: Report, answer: Answer, form: Form, damage: Damage |
         table_class=answer.table_class,
         records=[record for index, record in enumerate(answer.records) if index not in lost],
         provable=answer.provable and not damage,
-        damaged=bool(damage),
+        damage=damage,
         also_right={} if lost else answer.also_right,
         any_order=range(0) if lost else answer.any_order,
     )

@@ -115,9 +115,9 @@ class Activity:
         if wrap == "loose":
             rest = [Line({"description": Cell(text)}, record=record) for text in entry.text[1:]]
             return [Line(cells | {"description": Cell(entry.text[0])}, record=record, carry=carry), *rest]
-        if wrap == "last" and "date" in cells:
-            # The date stays on the first line while the figures drop to the last.
-            cells["date"] = replace(cells["date"], text=cells["date"].text + "\n" * (len(entry.text) - 1))
+        # The date and type stay on the first line while the figures drop to the last.
+        for key in cells.keys() & {"date", "type"} if wrap == "last" else ():
+            cells[key] = replace(cells[key], text=cells[key].text + "\n" * (len(entry.text) - 1))
         return [Line(cells, level="first" if wrap == "none" else wrap, record=record, carry=carry)]
 
     def _money(self, cents: int) -> dict[str, Cell]:
@@ -137,7 +137,7 @@ class Activity:
         voice = self.voice
         match key:
             case "date":
-                return voice.day(entry.day)
+                return voice.day(entry.day, entry.time)
             case "posted":
                 return voice.day(entry.posted)
             case "description":
@@ -147,7 +147,7 @@ class Activity:
             case "serial":
                 return Cell(str(serial))
             case "time":
-                return Cell(f"{entry.number % 24:02}:{entry.number % 59:02}:{entry.number % 53:02}")
+                return Cell(entry.time)
             case "type":
                 place = {"out": entry.number % 2, "fee": 2, "cheque": 3, "in": 4}[entry.kind]
                 return Cell(voice.words("types")[place])
@@ -165,7 +165,7 @@ class Activity:
 
     def _record(self, entry: Entry, cells: dict[str, Cell]) -> int:
         """Whether a type, reference or category is part of the description is left to the reader."""
-        texts = {key: cell.text.replace("\n", " ") for key, cell in cells.items()}
+        texts = {key: " ".join(cell.text.split()) for key, cell in cells.items()}
         wordy = [
             key for key in self.keys if key in texts and key in ("type", "reference", "cheque", "category")
         ]

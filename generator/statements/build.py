@@ -25,13 +25,14 @@ def statement(
     rows: int | None = None,
     form: Form = "pdf",
     damage: Damage | None = None,
+    opening: float | None = None,
 ) -> Sample:
     """A statement and its right records. The same layout with the next seed is the next month."""
     layout = layout or StatementLayout()
     rng, voice = Random(f"{layout.name} {seed}"), Voice(layout)
     if rows is None:
         rows = ROWS_TO_DROP_A_PAGE if damage == "page dropped" else rng.randint(*layout.rows)
-    accounts = make_accounts(voice, seed, rows, rng)
+    accounts = make_accounts(voice, seed, rows, None if opening is None else round(opening * 100), rng)
     spoiled = rng.randrange(len(accounts))
     accounts[spoiled] = _damaged(accounts[spoiled], layout, damage, rng)
     answer = Answer("bank-statement", layout.provable)

@@ -1,7 +1,8 @@
-"""The statement layouts, each named for its shape. New ones go at the end, so that numbers keep their meaning."""
+"""The statement layouts, each named for its shape. New ones go at the end, so numbers keep their meaning."""
 
 from dataclasses import replace
 
+from generator.catalogue import nth_layout
 from generator.report import A4, A4_LANDSCAPE, LETTER_LANDSCAPE, Style
 from generator.statements.layout import StatementLayout as Layout
 
@@ -368,7 +369,7 @@ STATEMENT_LAYOUTS = (
         "en-NG",
         wording=1,
         columns="date posted description amount balance reference",
-        date_format="DD Mon YYYY 09:41:07",
+        date_format="DD Mon YYYY hh:mm",
         filler="--",
         summary="horizontal",
         header="first page",
@@ -535,6 +536,4 @@ STATEMENT_LAYOUTS = (
 
 def statement_layout(n: int) -> Layout:
     """The n-th layout. After the last, the same shapes come round in other banks' words."""
-    lap, place = divmod(n, len(STATEMENT_LAYOUTS))
-    layout = STATEMENT_LAYOUTS[place]
-    return replace(layout, name=f"{layout.name}-v{lap}", wording=layout.wording + lap) if lap else layout
+    return nth_layout(STATEMENT_LAYOUTS, n)

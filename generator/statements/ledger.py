@@ -16,6 +16,7 @@ Kind = Literal["in", "out", "fee", "cheque"]
 SCALE = {"INR": 80, "NGN": 300, "ZAR": 12}
 # Real accounts now and then hold the same payment twice on one day.
 TWIN_CHANCE = 0.03
+LAST_MINUTE = 24 * 60 - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class Entry:
     number: int
     """A cheque's number, and the stem of any other row's reference."""
     last_of_day: bool
+    time: str
 
     def misprinted(self, change: Misprint) -> "Entry":
         return replace(self, amount=change(self.amount))
@@ -66,7 +68,7 @@ class Account:
         return self.total("out", "fee", "cheque")
 
 
-def make_accounts(voice: Voice, seed: int, rows: int, rng: Random) -> list[Account]:
+def make_accounts(voice: Voice, seed: int, rows: int, opening: int | None, rng: Random) -> list[Account]:
     """Consecutive seeds give consecutive months, unless the layout is about a year's end."""
     layout = voice.layout
     first = add_months(date(2023, 1, 1 if layout.period == "month" else 16), seed % 36)
@@ -78,6 +80,7 @@ def make_accounts(voice: Voice, seed: int, rows: int, rng: Random) -> list[Accou
         number = _account_number(Random(f"{layout.name} {product}"), layout.card)
         balance = rng.randint(150_000, 900_000) * SCALE.get(voice.locale.currency, 1) + rng.randrange(100)
         balance = -balance // 4 if layout.card else balance // 20 if layout.overdrawn else balance
+        balance = balance if opening is None else opening
         for month in range(layout.months):
             start, end = add_months(first, month), add_months(first, month + 1) - timedelta(1)
             count = rows // parts + (len(accounts) < rows % parts)
@@ -99,7 +102,7 @@ def _days(start: date, end: date, count: int, rng: Random) -> list[date]:
 
 def _entries(voice: Voice, days: list[date], end: date, balance: int, rng: Random) -> list[Entry]:
     entries: list[Entry] = []
-    cheque = rng.randint(1000, 4000)
+    cheque, minute = rng.randint(1000, 4000), 0
     for day, following in zip(days, [*days[1:], None], strict=False):
         last = entries[-1] if entries else None
         if last and last.day == day and last.kind == "out" and rng.random() < TWIN_CHANCE:
@@ -115,7 +118,9 @@ def _entries(voice: Voice, days: list[date], end: date, balance: int, rng: Rando
             (voice.word("cheque_text").format(cheque),) if kind == "cheque" else _text(voice, kind, day, rng)
         )
         posted = min(day + timedelta(rng.choice([0, 0, 1, 2])), end)
-        entries.append(Entry(day, posted, kind, text, amount, balance, number, day != following))
+        minute = min(minute * bool(last and last.day == day) + rng.randint(1, 400), LAST_MINUTE)
+        time = f"{minute // 60:02}:{minute % 60:02}"
+        entries.append(Entry(day, posted, kind, text, amount, balance, number, day != following, time))
     return entries
 
 

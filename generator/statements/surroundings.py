@@ -11,13 +11,14 @@ from generator.statements.ledger import Account
 from generator.statements.voice import Voice
 
 SMALL_PRINT = (
-    "Please check this statement and tell us within 60 days about any entry that looks wrong. Give your name, "
-    "the account number, the date and the amount. If we need more than 10 business days to look into it, we will "
-    "credit your account in the meantime.",
-    "From 15 March 2027 the fee for a returned payment rises from 25.00 to 28.00, and the minimum balance that "
-    "waives the monthly fee becomes 1,500.00. Interest on an arranged overdraft stays at 18.90% a year.",
-    "To balance your account, start from the closing figure, add the deposits that are not shown here and take "
-    "away the payments that have not yet cleared. The result should agree with your own records.",
+    "Please check this statement and tell us within 60 days about any entry that looks wrong. Give your "
+    "name, the account number, the date and the amount. If we need more than 10 business days to look "
+    "into it, we will credit your account in the meantime.",
+    "From 15 March 2027 the fee for a returned payment rises from 25.00 to 28.00, and the minimum balance "
+    "that waives the monthly fee becomes 1,500.00. Interest on an arranged overdraft stays at 18.90% a "
+    "year.",
+    "To balance your account, start from the closing figure, add the deposits that are not shown here and "
+    "take away the payments that have not yet cleared. The result should agree with your own records.",
 )
 PROSE_WIDTH = 100
 

@@ -42,8 +42,9 @@ class Voice:
     def header(self, key: str) -> str:
         return self._words[key].replace("~", "\n") if self.layout.two_line_header else self.word(key)
 
-    def day(self, day: date) -> Cell:
-        return Cell(self.locale.date(day, self.layout.date_format or self.locale.row_dates), day)
+    def day(self, day: date, time: str = "00:00") -> Cell:
+        text = self.locale.date(day, self.layout.date_format or self.locale.row_dates)
+        return Cell(text.replace("hh:mm", time), day)
 
     def long_day(self, day: date) -> str:
         return self.locale.date(day, self.locale.period_dates)
