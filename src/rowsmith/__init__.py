@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from rowsmith.core.version import VERSION
+
 if TYPE_CHECKING:
     from rowsmith.api import extract as extract
     from rowsmith.api import extract_many as extract_many
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from rowsmith.core.result import Result as Result
     from rowsmith.manage.classes import register_class as register_class
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 # Each name is imported when it is first used, so that the command line starts quickly.
 _MODULES = {

@@ -26,7 +26,7 @@ def parse_passwords(text: str, path: Path) -> dict[str, str]:
 
 
 def password_for(document: Input, passwords: Mapping[str, str]) -> str | None:
-    """By the document's name, its path or its file's name; else by the first pattern that fits one of them."""
+    """By the document's name, path or file name; else by the first pattern that fits one of them."""
     if not passwords:
         return None
     names = (document.name, str(document), Path(str(document)).name)

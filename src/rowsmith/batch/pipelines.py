@@ -29,7 +29,7 @@ def pipeline_for(job: Job) -> Pipeline:
         warm = _warm[os.getpid()]
         if key in warm and warm[key][0] != table_class:
             warm.pop(key)[1].close()
-        warm[key] = warm.pop(key, None) or (table_class, Pipeline(job))
+        warm[key] = warm.pop(key) if key in warm else (table_class, Pipeline(job))
         if len(warm) > _KEPT:
             warm.pop(next(iter(warm)))[1].close()
         return warm[key][1]

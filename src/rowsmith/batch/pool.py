@@ -36,7 +36,7 @@ class Pool:
         self._threads = ThreadPoolExecutor(self.size, "rowsmith")
 
     def submit(self, task: Task) -> Future[Outcome]:
-        """The future raises a `RowsmithError` only for what is not the document's fault, such as a full disk."""
+        """The future raises only for what is not the document's fault, such as a full disk."""
         return self._threads.submit(self._run, task)
 
     def close(self) -> None:

@@ -9,13 +9,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rowsmith import __version__
 from rowsmith.batch.inputs import Input
 from rowsmith.batch.outcome import Outcome, outcome_of
 from rowsmith.batch.pipelines import run_pipeline
 from rowsmith.core.errors import DocumentError, OutputError, RowsmithError
 from rowsmith.core.job import Job
 from rowsmith.core.result import Finding, Result
+from rowsmith.core.version import VERSION
 from rowsmith.output.folder import Format, OutputFolder
 from rowsmith.output.report import Report, report_of
 from rowsmith.store import Store
@@ -148,7 +148,7 @@ def _decisions(job: Job, sha256: str) -> str:
     store = Store(Path(job.store))
     # Neither the sandbox nor the place of the store has any bearing on the records.
     asked = replace(job, sandbox="auto", store="")
-    return digest(__version__, asked, store.decision_stamp(job.table_class), store.file_answers(sha256))
+    return digest(VERSION, asked, store.decision_stamp(job.table_class), store.file_answers(sha256))
 
 
 def _stamp(job: Job, decisions: str, mappers: list[str]) -> str:

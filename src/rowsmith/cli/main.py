@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from rowsmith import __version__
 from rowsmith.cli.terminal import EXIT_FAILED, EXIT_USAGE, tell
 from rowsmith.core.errors import RowsmithError, UsageError
+from rowsmith.core.version import VERSION
 
 # A command's module is imported only when the command runs, which keeps `rowsmith --help` quick.
 # Each entry names a function or a Typer app in this package.
@@ -71,7 +71,7 @@ app = _plain_app(cls=_Commands, no_args_is_help=True)
 
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"rowsmith {__version__}")
+        typer.echo(f"rowsmith {VERSION}")
         raise typer.Exit
 
 

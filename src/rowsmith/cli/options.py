@@ -81,7 +81,7 @@ def model_settings(
     agents: str = "auto",
     **limits: int | None,
 ) -> ModelSettings | None:
-    """The settings that the model options give. `limits` are `ModelSettings` fields; None keeps the default."""
+    """What the model options ask for. `limits` are `ModelSettings` fields; None keeps the default."""
     if not model:
         if agents == "always" or detector_model:
             raise UsageError("no-model", "--agents always and --detector-model need --model NAME.")

@@ -47,7 +47,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 class OutputFolder:
-    """A document's report is removed first and written last: where there is one, its other files are whole."""
+    """A document's report goes first and comes back last: where there is one, its other files are whole."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -130,7 +130,7 @@ class OutputFolder:
 
     @contextmanager
     def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """Hold the folder against other runs, waiting for one that holds it. The system frees a dead one's."""
+        """Hold the folder against other runs, waiting for one that has it. A dead run's hold ends."""
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.root / WORK_FOLDER / "lock")

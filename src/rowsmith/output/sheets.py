@@ -133,7 +133,7 @@ class Layout:
         if (sums := self._sums) is None:
             return {}
         amounts = [
-            (meanings.get(item.get(sums.code)), Decimal(str(item[sums.amount])))
+            (meanings.get(str(item.get(sums.code))), Decimal(str(item[sums.amount])))
             for item in record.get(sums.field) or ()
             if isinstance(item, dict) and isinstance(item.get(sums.amount), int | float | Decimal)
         ]
