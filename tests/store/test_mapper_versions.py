@@ -138,12 +138,13 @@ def test_stamp_follows_edits_and_pins_but_not_the_rules(store):
     assert store.mapper_stamp(KEY.id) == edited
 
 
-def test_id_prefix_must_name_one_mapper(store):
+def test_id_prefix_or_class_must_name_one_mapper(store):
     add(store, "a")
+    assert store.find_mapper("payments") == KEY
     add(store, "a", key=MapperKey("payments", "another schema", "shape"))
     assert store.find_mapper(KEY.id[:6]) == KEY
     with pytest.raises(UsageError, match="several"):
-        store.find_mapper("")
+        store.find_mapper("payments")
     with pytest.raises(UsageError, match="no mapper"):
         store.find_mapper("../x")
 

@@ -19,7 +19,9 @@ from rowsmith.store import MapperKey, MapperVersion, Store
 app = typer.Typer(help="Read, edit, test, pin and share mapper scripts.")
 
 EXIT_REVIEW = 3
-MapperId = Annotated[str, typer.Argument(metavar="ID", help="A mapper's id, or the start of it.")]
+MapperId = Annotated[
+    str, typer.Argument(metavar="ID", help="A mapper's id, the start of it, or a class with one mapper.")
+]
 VersionOption = Annotated[int | None, typer.Option("--version", metavar="N", help="This stored version.")]
 FromOption = Annotated[Path | None, typer.Option("--from", metavar="FILE", help="The script in this file.")]
 

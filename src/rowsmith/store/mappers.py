@@ -125,12 +125,16 @@ class MapperShelf(StoreFolder):
         return [key for folder in self._mapper_folders() if (key := _key_of(folder))]
 
     def find_mapper(self, prefix: str) -> MapperKey:
-        """The one mapper whose id starts so."""
-        folders = [folder for folder in self._mapper_folders() if folder.name.startswith(prefix)]
+        """The one mapper of the class so named or, failing that, whose id starts so."""
+        every = self._mapper_folders()
+        folders = [folder for folder in every if folder.parent.name == prefix]
+        folders = folders or [folder for folder in every if folder.name.startswith(prefix)]
         keys = [key for folder in folders if (key := _key_of(folder))]
         if len(keys) > 1:
             ids = ", ".join(key.id for key in keys)
-            raise UsageError("ambiguous-id", f"{prefix!r} starts several mapper ids: {ids}. Give more of it.")
+            raise UsageError(
+                "ambiguous-id", f"{prefix!r} fits several mappers: {ids}. Give one of these ids."
+            )
         if not keys:
             raise UsageError(
                 "unknown-mapper",
