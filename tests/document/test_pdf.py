@@ -207,7 +207,7 @@ def test_chosen_pages_keep_their_numbers(pdf):
 
 def test_only_pages_without_text_need_ocr(pdf):
     scan = pdf.file.new_page()
-    scan.insert_image(scan.rect, pixmap=picture(200, side=800))
+    scan.insert_image(scan.rect, pixmap=picture(200, side=900))
     assert scan_pages("a.pdf", pdf.file.tobytes()) == [2]
 
 
@@ -221,3 +221,20 @@ def test_password_is_asked_for_and_checked(pdf, refusal):
 def test_empty_user_password_needs_none(pdf):
     data = pdf.file.tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, owner_pw="own")
     assert read_document("a.pdf", data).pages[0].lines[0].text == pdf.LINES[0]
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.pdf"])
+def test_skewed_scan_is_read_and_drawn_under_its_boxes(pdf, name):
+    for row in range(4):
+        pdf.write(f"03/0{row + 2} Payment received with thanks 120.00", y=130 + 14 * row)
+    drawn = Image.open(io.BytesIO(pdf.page.get_pixmap(dpi=200).tobytes()))
+    saved = io.BytesIO()
+    drawn.rotate(93, Image.Resampling.BICUBIC, expand=True, fillcolor="white").save(saved, "PNG")
+    data = saved.getvalue() if name == "a.png" else pymupdf.open(stream=saved.getvalue()).convert_to_pdf()
+
+    (page,) = read_document(name, data).pages
+
+    (word,) = [word for line in page.lines for word in line.words if word.text == "4.50"]
+    image = Image.open(io.BytesIO(render_page(name, data, page, dpi=72))).convert("L")
+    assert page.source == "ocr"
+    assert image.crop((word.x0, word.y0, word.x1, word.y1)).getextrema()[0] < 150

@@ -66,8 +66,9 @@ def open_pdf(name: str, data: bytes, password: str | None) -> Iterator[pymupdf.D
 
 
 def _holds_large_image(pdf_page: pymupdf.Page) -> bool:
-    """A scan has more pixels than its page has points. The page need not be run to see that."""
-    return bool(sum(image[2] * image[3] for image in pdf_page.get_images()) >= pdf_page.rect.get_area())
+    """A scan has more pixels each way than its page has points. The page need not be run to see that."""
+    short, long = sorted((pdf_page.rect.width, pdf_page.rect.height))
+    return any(min(image[2:4]) >= short and max(image[2:4]) >= long for image in pdf_page.get_images())
 
 
 def _is_cut_short(data: bytes, repaired: bool) -> bool:

@@ -39,7 +39,7 @@ def read_lines(layer: Layer, number: int) -> tuple[Line, ...]:
     doubtful = [line for line in lines if _looks_redrawn(line)]
     if not doubtful:
         return lines
-    clear = []
+    clear: list[Run] = []
     for run in whole:
         near = any(line.y0 <= run.spans[0]["origin"][1] <= line.y1 for line in doubtful)
         (partial if near else clear).append(run)
