@@ -224,3 +224,9 @@ def test_a_script_runs_by_itself_on_one_table_or_on_its_own_tables_of_a_file(tmp
             [sys.executable, "-I", path], input=json.dumps(source).encode(), capture_output=True
         )
         assert done.stdout.splitlines() == [b'{"amount": 100.0}', b'{"amount": -19.99}']
+
+
+@pytest.mark.parametrize("name", ["class", 'it\'s "x"', "支店の名前と番号" * 3, "long name " * 12])
+def test_any_property_name_can_take_the_column_of_that_name(sandbox, name):
+    target = target_for(record(**{name: TEXT}))
+    assert publish(sandbox, target, [table_of([name], [["kept"]])], Spec({})).records == ({name: "kept"},)

@@ -46,6 +46,9 @@ def test_every_property_of_a_built_in_schema_binds_to_its_namesake(name):
         ("bank-statement", "particulars", TEXT, "description"),
         ("bank-statement", "transactionDescription", TEXT, "description"),
         ("bank-statement", "f3", NUMBER | {"description": "The running balance."}, "balance"),
+        ("bank-statement", "transaction_amount", NUMBER, "amount"),
+        ("bank-statement", "account_holder_name", TEXT, "holder"),
+        ("bank-statement", "bank_account_name", TEXT, "holder"),
         ("bank-statement", "AMT", TEXT, "amount"),
         ("bank-statement", "amount.value", NUMBER, "amount"),
         ("bank-statement", "details.amount", NUMBER, "amount"),
@@ -223,3 +226,9 @@ def test_a_class_made_like_another_binds_as_its_schema_would():
     parent, schema = built_in("rent-roll"), record(unit=TEXT, charges=many(record(label=TEXT, value=NUMBER)))
     child = msgspec.structs.replace(parent, schema=schema, options={"field_schema": parent.schema})
     assert bind_target(child, Job("child", "")).bindings == target_for(schema, "rent-roll").bindings
+
+
+def test_a_classs_own_schema_may_hold_its_rows_in_a_list():
+    schema = record(["rows"], rows=many(record(date=DATE, amount=NUMBER)))
+    own = msgspec.structs.replace(built_in("bank-statement"), schema=schema)
+    assert bind_target(own, Job("own", "")).rows_path == ("rows",)

@@ -1,6 +1,6 @@
 """What fills each slot of a record: a class field, a printed column, a setting or a constant."""
 
-import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -25,6 +25,8 @@ from rowsmith.mapping.target_schema import Path, Slot, read_slots
 SIGNED_FIELD = "amount"
 """The field of a ledger that holds the signed amount."""
 DATE_FORMATS = ("date", "date-time")
+# A step's name starts a line of the script, and must leave room on it.
+_STEP_NAME_LENGTH = 50
 _JSON_TYPES: dict[FieldType, tuple[str, ...]] = {
     "text": ("string",),
     "date": ("string",),
@@ -220,7 +222,8 @@ def _only_best(ranks: list[tuple[Rank, Any]]) -> tuple[Rank, Any] | None:
 def _fits(slot: Slot, kind: FieldType) -> bool:
     if slot.format in DATE_FORMATS:
         return kind == "date"
-    return slot.takes(*_JSON_TYPES[kind]) and (kind in ("text", "boolean") or not slot.enum)
+    words = any(isinstance(value, str) for value in slot.enum)
+    return slot.takes(*_JSON_TYPES[kind]) and (kind == "text" or not words)
 
 
 def _in_cents(slot: Slot) -> bool:
@@ -237,8 +240,9 @@ def _type_of(slot: Slot) -> FieldType:
 def _to_column(slot: Slot, header: str) -> Binding | None:
     if not slot.takes("string", "number", "integer"):
         return None
-    # A step is named like a variable, and no two paths may share one.
-    step = "column_" + re.sub(r"[^A-Za-z0-9_]", lambda match: f"_{ord(match[0]):x}_", slot.dotted)
+    step = f"column {slot.dotted}"
+    if len(repr(step)) > _STEP_NAME_LENGTH:
+        step = f"column {zlib.crc32(slot.dotted.encode()):08x}"
     spellings = {value.lower(): value for value in slot.enum if isinstance(value, str)}
     return Binding(slot.path, "column", step, _type_of(slot), header=header, spellings=spellings)
 

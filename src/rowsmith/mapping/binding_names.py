@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import product
 
 from rowsmith.core.table_class import Field
 from rowsmith.mapping.target_schema import Slot
@@ -113,10 +114,13 @@ class Meaning:
         # A title or description counts only where it is nothing but a name of the field.
         texts = [words_of(slot.title), words_of(slot.description)]
         told = [words for text in texts if text for words in self._readings(text, outer)]
-        for step, candidates in enumerate((readings, told), start=1):
-            for subject in (frozenset[str](), self._subject):
-                if rank := self._first(candidates, self._noise, subject):
-                    return (step, *rank)
+        if self._type == "text" and own[-1:] == ("name",):
+            readings += self._readings(own[:-1], outer) if len(own) > 1 else []
+        none = frozenset[str]()
+        tries = [(none, self._subject), (self._noise, none), (self._noise, self._subject)]
+        for step, (candidates, (noise, subject)) in enumerate(product((readings, told), tries), start=1):
+            if rank := self._first(candidates, noise, subject):
+                return (step, *rank)
         return None
 
     def _readings(self, own: Words, outer: Words) -> list[Words]:

@@ -160,8 +160,10 @@ def _gaps(holder: Slot, filled: set[Path], rows_path: Path) -> list[Slot]:
 
 def _rows_list(root: Slot, table_class: TableClass, job: Job) -> Slot | None:
     """The list whose items are the table's rows, where the record itself is not a row."""
-    lists = [s for s in root.leaves() if s.is_list and s.children and s.dotted not in {*job.maps, *job.sets}]
-    if not lists or root == read_slots(field_schema(table_class)):
+    own_lists = [name for name, field in table_class.fields.items() if field.type == "list"]
+    settled = {*job.maps, *job.sets, *own_lists}
+    lists = [slot for slot in root.leaves() if slot.is_list and slot.children and slot.dotted not in settled]
+    if not lists:
         return None
     binder = Binder(table_class, {}, ())
     outside = binder.bind(root)
