@@ -1,6 +1,6 @@
 import pytest
 
-from rowsmith.mapping.lint import lint_script
+from rowsmith.mapping.lint import _flake8_setup, lint_script
 
 
 def script(line, top=""):
@@ -45,4 +45,5 @@ def test_a_fault_is_reported_with_its_line(source, words):
 def test_the_users_own_flake8_settings_do_not_count(tmp_path, monkeypatch):
     (tmp_path / ".flake8").write_text("[flake8]\nextend-ignore = F821\n", encoding="utf-8")
     monkeypatch.chdir(tmp_path)
+    _flake8_setup.cache_clear()
     assert lint_script(script("return missing")) == ["line 2: F821 undefined name 'missing'"]
