@@ -24,7 +24,6 @@ _OBJECT = re.compile(rb"\d \d+ obj\b")
 _LOSS = re.compile(
     r"zlib error|premature end|read error|content stream is not a stream|cannot load object"
     r"|cannot find XObject|non-page object|page may not be correct|too many syntax errors"
-    r"|invalid indirect reference"
 )
 
 
