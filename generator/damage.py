@@ -1,6 +1,7 @@
 """Ways to spoil a document's rows while its totals stay as they were."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from random import Random
 from typing import Literal, TypeVar, get_args
 
@@ -48,18 +49,10 @@ def _change_digit(cents: int, rng: Random) -> int:
     return int("".join(digits)) * (1 if cents > 0 else -1)
 
 
-def page_to_drop(pages: Sequence[Page], amounts: Sequence[int], rng: Random) -> Page:
-    """A later page with no total on it, whose own rows do not cancel out."""
-    candidates = [
-        page
-        for number, page in enumerate(pages)
-        if number and not page.proof and sum(amounts[record] for record in _only_on(number, pages))
-    ]
+def page_to_drop(pages: Sequence[Page], amounts: Sequence[int], rng: Random) -> tuple[Page, set[int]]:
+    """A later page with no total on it, and the records that start there, which do not cancel out."""
+    starts = [(page, page.records - before.records) for before, page in pairwise(pages) if not page.proof]
+    candidates = [(page, records) for page, records in starts if sum(amounts[n] for n in records)]
     if not candidates:
         raise CannotDamageError("No page can be dropped without its totals; ask for more rows.")
     return rng.choice(candidates)
-
-
-def _only_on(number: int, pages: Sequence[Page]) -> set[int]:
-    neighbours = [*pages[number - 1 : number], *pages[number + 1 : number + 2]]
-    return pages[number].records.difference(*(page.records for page in neighbours))

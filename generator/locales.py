@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import Literal
 
 LocaleName = Literal[
@@ -41,26 +42,31 @@ class Locale:
     def figure(self, cents: int, grouped: bool = True) -> str:
         """The amount without its sign."""
         whole = str(abs(cents) // 100)
-        if grouped:
+        if grouped and len(whole) > 3:
             groups = r"(?<=\d)(?=(\d\d)*\d{3}$)" if self.lakhs else r"(?<=\d)(?=(\d{3})+$)"
             whole = re.sub(groups, self.thousands, whole)
         return f"{whole}{self.point}{abs(cents) % 100:02}"
 
     def date(self, day: date, pattern: str) -> str:
         """The day in a pattern such as `DD Mon YY`, `M/D` or `Month D, YYYY`."""
-        short = SHORT_MONTHS[self.language].split()[day.month - 1]
-        parts = {
-            "YYYY": str(day.year),
-            "YY": f"{day.year % 100:02}",
-            "Month": MONTHS[self.language].split()[day.month - 1],
-            "Mon": short,
-            "MON": short.upper(),
-            "MM": f"{day.month:02}",
-            "M": str(day.month),
-            "DD": f"{day.day:02}",
-            "D": str(day.day),
-        }
-        return DATE_PART.sub(lambda part: parts[part[0]], pattern)
+        return _spell_date(day, pattern, self.language)
+
+
+@cache
+def _spell_date(day: date, pattern: str, language: str) -> str:
+    short = SHORT_MONTHS[language].split()[day.month - 1]
+    parts = {
+        "YYYY": str(day.year),
+        "YY": f"{day.year % 100:02}",
+        "Month": MONTHS[language].split()[day.month - 1],
+        "Mon": short,
+        "MON": short.upper(),
+        "MM": f"{day.month:02}",
+        "M": str(day.month),
+        "DD": f"{day.day:02}",
+        "D": str(day.day),
+    }
+    return DATE_PART.sub(lambda part: parts[part[0]], pattern)
 
 
 LOCALES: dict[LocaleName, Locale] = {

@@ -83,7 +83,7 @@ class Line:
     record: int | None = None
     """The record that it prints, or a part of."""
     proof: bool = False
-    """It prints a figure without which the rows cannot be proven."""
+    """Its page is never dropped: it prints a figure that proves the rows, or several records."""
     carry: Cell | None = None
     """The balance to carry forward if the page ends after it."""
 

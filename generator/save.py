@@ -39,8 +39,8 @@ def save(stem: str, report: Report, answer: Answer, form: Form, damage: Damage |
     if form == "pdf":
         pages = typeset(report)
         if damage == "page dropped":
-            dropped = page_to_drop(pages, answer.amounts, rng)
-            pages, lost = [page for page in pages if page is not dropped], dropped.records
+            dropped, lost = page_to_drop(pages, answer.amounts, rng)
+            pages = [page for page in pages if page is not dropped]
         data = pdf_bytes([page.canvas for page in pages], report.style.rotated)
     elif damage == "page dropped":
         raise CannotDamageError("Only a PDF has pages to drop.")

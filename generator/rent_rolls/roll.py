@@ -108,7 +108,7 @@ class Roll:
 
     def _unit_lines(self, unit: Unit) -> list[Line]:
         cells, layout = self.cells, self.cells.layout
-        left_out = UNIT_FACTS if unit.future and layout.future == "inline" else ()
+        left_out: tuple[str, ...] = UNIT_FACTS if unit.future and layout.future == "inline" else ()
         left_out = ("type", "sqft") if layout.groups == "room" else left_out
         columns = {key: cells.down(key, unit) for key in cells.headers if key not in left_out}
         rows = [

@@ -26,7 +26,7 @@ CHARGE_NAMES: dict[Codes, tuple[str, str, str]] = {
     ),
     "words": (
         "Rent|Base Rent|Apartment Rent|Rent Income|Residential Rent",
-        "Parking|Reserved Parking|Garage Rent;Pet Rent|Pet Fee;Trash|Water/Sewer Reimbursement;Storage|Cable TV",
+        "Parking|Reserved Parking|Garage Rent;Pet Rent|Pet Fee;Trash|Water/Sewer Recovery;Storage|Cable TV",
         "Concession|Concession - Move-In Special|Employee Discount",
     ),
     "ledger": (

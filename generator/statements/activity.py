@@ -191,7 +191,7 @@ class Activity:
         voice, extra = self.voice, self.layout.cheques == "extra"
         source = self.account.printed if extra else self.account.entries
         cheques = [entry for entry in source if entry.kind == "cheque"]
-        lines = [Line() for _ in range(ceil(len(cheques) / CHEQUE_PANELS))]
+        lines = [Line(proof=extra) for _ in range(ceil(len(cheques) / CHEQUE_PANELS))]
         first = len(self.answer.records)
         for place, entry in enumerate(cheques):
             panel, row = divmod(place, len(lines))
@@ -203,7 +203,7 @@ class Activity:
                 f"amount{panel}": voice.unsigned(entry.amount),
             }
             if extra:
-                lines[row].record = self._record(entry, {"description": Cell(str(entry.number))})
+                self._record(entry, {"description": Cell(str(entry.number))})
         if extra:
             self.answer.any_order = range(first, len(self.answer.records))
             total = {
