@@ -1,5 +1,6 @@
 """One picture to one page, and a second look at some of its words."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import cv2
@@ -8,15 +9,18 @@ from msgspec.structs import replace
 from rowsmith.core.page import Box, Page, Word
 from rowsmith.document.lines import group_lines
 from rowsmith.document.ocr.pictures import Picture
-from rowsmith.document.ocr.regions import Region, find_regions, find_rules
+from rowsmith.document.ocr.regions import Region, find_regions
+from rowsmith.document.ocr.spacing import with_type_widths
 from rowsmith.document.ocr.strips import Strip, cut_strips
-from rowsmith.document.ocr.upright import GLYPH, View, level
+from rowsmith.document.ocr.upright import GLYPH, View, level, level_as
 from rowsmith.document.ocr.words import QUICK_WIDTH, least_confidence, read_once, read_strip
 
 # Which way is up is judged on this many strips of about this many glyphs.
-PROBES, PROBE_GLYPHS = 5, 10
+PROBES, PROBE_GLYPHS = 4, 8
 # Text that is upside down never reads with this mean confidence.
 SURELY_UPRIGHT = 0.93
+# A second look keeps all the detail that the speller's strips can hold.
+CLOSE_GLYPH = 28
 # The width and gamma of each second look: wider, darker and paler than the first.
 SECOND_LOOKS = ((1.0, 1.0), (1.3, 0.7), (1.15, 1.4))
 
@@ -25,25 +29,26 @@ cv2.setNumThreads(1)
 
 def read_picture(picture: Picture, number: int) -> Page:
     view = level(picture)
-    regions = find_regions(view.pixels)
-    height, width = view.pixels.shape
+    regions, rules = find_regions(view.pixels)
     if _is_upside_down(view, regions):
         view = view.flipped()
-        regions = find_regions(view.pixels)
+        regions, rules = find_regions(view.pixels)
     strips = _distinct(strip for region in regions for strip in cut_strips(view.pixels, region))
+    words = with_type_widths([word for strip in strips for word in read_strip(strip)])
     scale = view.points_per_pixel
-    words = [_scaled(word, scale) for strip in strips for word in read_strip(strip)]
-    rules = tuple((a * scale, b * scale, c * scale, d * scale) for a, b, c, d in find_rules(view.pixels))
-    turn = round((view.turn + 90) % 360 - 90, 2)
     return Page(
-        number, width * scale, height * scale, group_lines(words, number), "ocr", rules=rules, turn=turn
+        number,
+        width=view.pixels.shape[1] * scale,
+        height=view.pixels.shape[0] * scale,
+        lines=group_lines([_scaled(word, scale) for word in words], number),
+        source="ocr",
+        rules=tuple((a * scale, b * scale, c * scale, d * scale) for a, b, c, d in rules),
+        turn=round((view.turn + 135) % 360 - 135, 2),
     )
 
 
 def read_again(picture: Picture, page: Page, boxes: Sequence[Box]) -> Page:
-    view = level(picture)
-    if 90 < (page.turn - view.turn) % 360 < 270:
-        view = view.flipped()
+    view = level_as(picture, page.turn, CLOSE_GLYPH)
     lines = []
     for line in page.lines:
         words = [_second_look(view, word) if _is_in(word, boxes) else word for word in line.words]
@@ -59,13 +64,15 @@ def _is_in(word: Word, boxes: Sequence[Box]) -> bool:
 def _second_look(view: View, word: Word) -> Word:
     """The reading that most looks agree on. A look that differs takes its share of the confidence away."""
     box = _scaled(word, 1 / view.points_per_pixel)
-    region = Region(max(round(box.x0), 0), max(round(box.y0 - box.size / 6), 0), round(box.x1), round(box.y1))
-    strips = cut_strips(view.pixels, region)
-    looks = [[seen for strip in strips for seen in read_once(strip, *look)] for look in SECOND_LOOKS]
-    votes = {word.text: 0.0}
-    for look in filter(None, looks):
-        text = "".join(seen.text for seen in look)
-        votes[text] = votes.get(text, 0.0) + least_confidence(look) / len(looks)
+    edges = (box.x0 - box.size / 8, box.y0 - box.size / 6, box.x1 + box.size / 8, box.y1 + box.size / 8)
+    strips = cut_strips(view.pixels, Region(*(max(round(edge), 0) for edge in edges)))
+    votes: defaultdict[str, float] = defaultdict(float)
+    for width, gamma in SECOND_LOOKS:
+        seen = [each for strip in strips for each in read_once(strip, width, gamma)]
+        if own := [each for each in seen if each.x1 > box.x0 and each.x0 < box.x1]:
+            votes["".join(each.text for each in own)] += least_confidence(own) / len(SECOND_LOOKS)
+    if not votes:
+        return word
     text = max(votes, key=votes.__getitem__)
     return replace(word, text=text, confidence=round(votes[text], 3))
 

@@ -6,6 +6,7 @@ character, and pads every crop to a width that most table cells do not need.
 
 from functools import cache
 from importlib.metadata import distribution
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 import cv2
@@ -61,17 +62,19 @@ def text_odds(pixels: Pixels) -> Shades:
 
 def spell(strip: Pixels, width: float) -> list[Character]:
     """Reads one line of dark text on white, scaled to `width` columns."""
-    columns = max(round(width / STEP), 2) * STEP
-    odds = _run(
-        "rec", cast(Pixels, cv2.resize(strip, (columns, STRIP_HEIGHT), interpolation=cv2.INTER_LINEAR))
-    )
+    size = (max(round(width / STEP), 2) * STEP, STRIP_HEIGHT)
+    odds = _run("rec", cast(Pixels, cv2.resize(strip, size, interpolation=cv2.INTER_LINEAR)))
     best = odds.argmax(axis=1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
+    runs = [(start, end) for start, end in pairwise([*starts, len(best)]) if best[start]]
     scale = strip.shape[1] / len(best)
-    return [
-        Character(
-            _alphabet()[best[start]], (start + end) / 2 * scale, float(odds[start:end, best[start]].max())
-        )
-        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
-        if best[start]
-    ]
+    characters = []
+    for index, (start, end) in enumerate(runs):
+        before = runs[index - 1][1] if index else 0
+        after = runs[index + 1][0] if index + 1 < len(runs) else len(best)
+        # A character that was nearly read in the silence on either side casts doubt on this one.
+        known = np.unique([0, odds.shape[1] - 1, *best[max(before - 1, 0) : after + 1]])
+        silence = odds[np.r_[before:start, end:after][:, None], known].sum(axis=1).min(initial=1)
+        confidence = min(odds[start:end, best[start]].max(), silence)
+        characters.append(Character(_alphabet()[best[start]], (start + end) / 2 * scale, float(confidence)))
+    return characters

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from rowsmith.core.errors import DocumentError
+from rowsmith.document.formats import corrupt
+from rowsmith.document.limits import check_pages
 
 if TYPE_CHECKING:
     import pymupdf
@@ -48,7 +50,9 @@ def render(pdf_page: pymupdf.Page) -> Picture:
 def count_frames(name: str, data: bytes) -> int:
     with _opened(name, data) as image:
         # Only TIFF frames are pages. A phone's JPEG holds previews and depth maps as frames.
-        return int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
+        count = int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
+    check_pages(name, count)
+    return count
 
 
 def decode(name: str, data: bytes, number: int) -> Picture:
@@ -89,8 +93,7 @@ def _opened(name: str, data: bytes) -> Iterator[Image.Image]:
     except Image.DecompressionBombError as fault:
         raise _too_large(name) from fault
     except (OSError, EOFError, SyntaxError, TypeError, ValueError) as fault:
-        message = f"{name} is a damaged or incomplete image. Scan or save it again."
-        raise DocumentError("damaged", message) from fault
+        raise corrupt(name, "is a damaged or incomplete image") from fault
 
 
 def _too_large(name: str) -> DocumentError:

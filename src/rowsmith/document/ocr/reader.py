@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from rowsmith.core.page import Box, Page
+from rowsmith.document.formats import format_of
 
 if TYPE_CHECKING:
     import pymupdf
 
 # Part of every cache key. Raise it with any change to what a picture is read as.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 
 
 def read_pdf_page(pdf_page: pymupdf.Page, number: int, digest: str) -> Page:
@@ -51,7 +52,7 @@ def reread(name: str, data: bytes, password: str | None, page: Page, boxes: Sequ
 
         from rowsmith.document.ocr import engine, pictures
 
-        if b"%PDF" not in data[:1024]:
+        if format_of(name, data) == "image":
             return engine.read_again(pictures.decode(name, data, page.number), page, boxes)
         with pymupdf.open(stream=data, filetype="pdf") as pdf:
             pdf.authenticate(password or "")

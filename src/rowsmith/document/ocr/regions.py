@@ -7,7 +7,7 @@ import numpy as np
 
 from rowsmith.document.ocr.networks import text_odds
 from rowsmith.document.ocr.pictures import Pixels
-from rowsmith.document.ocr.upright import GLYPH, blots, ink_mask
+from rowsmith.document.ocr.upright import GLYPH, MIN_CONTRAST, blots, ink_mask
 
 # The finder's time grows with its pixels, and it still tells lines apart with glyphs this high.
 FINDER_GLYPH = 6.5
@@ -18,6 +18,10 @@ TEXT_ODDS = 0.25
 CORE_MARGIN = 0.7
 # No stroke of a glyph is this long.
 RULE_LENGTH = 4 * GLYPH
+# Regions on one line share this much of their height.
+SAME_LINE = 0.6
+# The paper's grain hardly ever reaches this many times its median.
+GRAIN_TIMES = 8
 
 
 class Region(NamedTuple):
@@ -29,33 +33,52 @@ class Region(NamedTuple):
     bottom: int
 
 
-def find_regions(pixels: Pixels) -> list[Region]:
-    ink = ink_mask(pixels, GLYPH)
-    across, down = _rule_masks(ink)
-    ink[cv2.dilate(across | down, np.ones((3, 3), np.uint8)) > 0] = 0
-    found = _marked_regions(pixels, ink)
-    return found + _missed_regions(ink, found)
-
-
-def find_rules(pixels: Pixels) -> list[Region]:
-    masks = _rule_masks(ink_mask(pixels, GLYPH // 2))
-    return [Region(x, y, x + w, y + h) for mask in masks for x, y, w, h, _ in blots(mask).tolist()]
-
-
-def _rule_masks(ink: Pixels) -> tuple[Pixels, Pixels]:
+def find_regions(pixels: Pixels) -> tuple[list[Region], list[Region]]:
+    """The regions of text, and the rules."""
+    ink = ink_mask(pixels, GLYPH // 2)
     across = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, RULE_LENGTH + 1), np.uint8))
     down = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((RULE_LENGTH + 1, 1), np.uint8))
-    return cast(Pixels, across), cast(Pixels, down)
+    ruled = cv2.dilate(across | down, np.ones((5, 5), np.uint8))
+    found = _marked_regions(pixels, cast(Pixels, ruled))
+    found += _missed_regions(cast(Pixels, ink & (1 - ruled)), found)
+    rules = [blot for mask in (across, down) for blot in blots(cast(Pixels, mask)).tolist()]
+    return _joined(found), [Region(x, y, x + width, y + height) for x, y, width, height, _ in rules]
 
 
-def _marked_regions(pixels: Pixels, ink: Pixels) -> list[Region]:
+def _joined(regions: list[Region]) -> list[Region]:
+    """The finder sometimes breaks a line in the middle of a word or figure."""
+    joined: list[Region] = []
+    for region in sorted(regions):
+        left, top, right, bottom = region
+        for index, other in enumerate(joined):
+            if left - other.right > GLYPH / 3:
+                continue
+            upper, lower = min(top, other.top), max(bottom, other.bottom)
+            if min(bottom, other.bottom) - max(top, other.top) > SAME_LINE * (lower - upper):
+                joined[index] = Region(other.left, upper, max(right, other.right), lower)
+                break
+        else:
+            joined.append(region)
+    return joined
+
+
+def _near_marks(small: Pixels, ruled: Pixels) -> Pixels:
+    """Where the page shows anything but paper and rules, however pale, and a margin around that."""
+    reach = round(FINDER_GLYPH)
+    contrast = cv2.absdiff(small, cv2.medianBlur(small, 2 * reach + 1))
+    marked = contrast > max(MIN_CONTRAST / 2, GRAIN_TIMES * float(np.median(contrast)))
+    marked &= cv2.resize(ruled, small.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0
+    return cast(
+        Pixels, cv2.dilate(marked.astype(np.uint8), np.ones((2 * reach + 1, 4 * reach + 1), np.uint8))
+    )
+
+
+def _marked_regions(pixels: Pixels, ruled: Pixels) -> list[Region]:
     """What the finder marks, shown the page without its empty rows and columns."""
     zoom = min(FINDER_GLYPH / GLYPH, (FINDER_PIXELS / pixels.size) ** 0.5)
     size = (int(pixels.shape[1] * zoom) + 1, int(pixels.shape[0] * zoom) + 1)
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-    inked = cv2.resize(ink * np.uint8(255), size, interpolation=cv2.INTER_AREA) > 64
-    reach = round(FINDER_GLYPH)
-    near = cv2.dilate(inked.astype(np.uint8), np.ones((2 * reach + 1, 4 * reach + 1), np.uint8))
+    near = _near_marks(small, ruled)
     if not near.any():
         return []
     kept = np.ix_(near.any(axis=1), near.any(axis=0))
@@ -73,7 +96,6 @@ def _marked_regions(pixels: Pixels, ink: Pixels) -> list[Region]:
 
 def _missed_regions(ink: Pixels, found: list[Region]) -> list[Region]:
     """The finder overlooks lone digits and dashes, which are whole cells in a table."""
-    ink = ink.copy()
     for left, top, right, bottom in found:
         ink[top:bottom, max(left - GLYPH // 3, 0) : right + GLYPH // 3] = 0
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, GLYPH + 1), np.uint8))

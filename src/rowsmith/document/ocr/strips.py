@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rowsmith.document.ocr.networks import Shades
 from rowsmith.document.ocr.pictures import Pixels
 from rowsmith.document.ocr.regions import Region
-from rowsmith.document.ocr.upright import GLYPH, MIN_CONTRAST
+from rowsmith.document.ocr.upright import GLYPH, MIN_CONTRAST, blots
 
 # Shades run from 0 for paper to 1 for the region's darkest ink. Glyphs are at least this dark.
 INK = 0.42
@@ -37,6 +37,8 @@ class Strip(NamedTuple):
     """Which of its columns hold ink."""
     dashes: tuple[Span, ...]
     """Short level strokes at the height of a minus, however pale."""
+    walled: tuple[np.bool_, np.bool_]
+    """Whether a rule stands close by on its left, and on its right."""
 
 
 def cut_strips(pixels: Pixels, region: Region) -> list[Strip]:
@@ -53,16 +55,22 @@ def cut_strips(pixels: Pixels, region: Region) -> list[Strip]:
     if not len(glyphs):
         return []
     baseline, cap = _metrics(glyphs, inner)
-    dashes = _dashes(shades, pale, own, baseline, cap)
     inked = own.any(axis=0)
-    for dash in dashes:
-        inked[dash.left : dash.right] = True
+    dashes, faint = _free_marks(shades, pale, _reach(inked, inner, cap), baseline, cap)
+    for start, end in dashes + faint:
+        inked[start:end] = True
+        _darken(shades[max(round(baseline - cap), 0) : round(baseline), start:end])
     strips = []
     for span in _cells(inked, walls, cap):
         picture, start = _framed(shades, span, baseline, cap)
         columns = np.pad(inked[span.left : span.right], span.left - start)
         inside = tuple(Span(a - start, b - start) for a, b in dashes if span.left <= a < span.right)
-        strips.append(Strip(picture, left + start, top + baseline, cap, columns, inside))
+        reach = round(cap)
+        walled = (
+            walls[max(span.left - reach, 0) : span.left].any(),
+            walls[span.right : span.right + reach].any(),
+        )
+        strips.append(Strip(picture, left + start, top + baseline, cap, columns, inside, walled))
     return strips
 
 
@@ -115,25 +123,36 @@ def _metrics(glyphs: NDArray[np.int32], inner: Region) -> tuple[float, float]:
     return baseline, max(baseline - float(np.percentile(tall[:, 1], 15, method="lower")), GLYPH / 2.5)
 
 
-def _dashes(shades: Shades, pale: float, own: NDArray[np.bool_], baseline: float, cap: float) -> list[Span]:
-    """Level strokes that stand free, among the region's glyphs or just outside them."""
-    columns = np.flatnonzero(own.any(axis=0))
-    top = max(round(baseline - cap), 0)
-    band = shades[top : round(baseline)]
+def _reach(inked: NDArray[np.bool_], inner: Region, cap: float) -> Span:
+    """The columns in which a mark that the finder left out still belongs to this region."""
+    columns = np.flatnonzero(inked)
+    return Span(
+        min(inner.left, columns[0] - round(SIGN_GAP * cap)), max(inner.right, columns[-1] + round(cap / 2))
+    )
+
+
+def _free_marks(
+    shades: Shades, pale: float, reach: Span, baseline: float, cap: float
+) -> tuple[list[Span], list[Span]]:
+    """The dashes, however pale, and the glyphs that are too pale to count as ink."""
+    band = shades[max(round(baseline - cap), 0) : round(baseline)]
     dark = (band > INK).any(axis=0)
     beside = np.convolve(dark, np.ones(3), "same") > 0
     marks = np.where(dark | ~beside, band > pale, False)
-    _, _, stats, _ = cv2.connectedComponentsWithStats(marks.astype(np.uint8))
-    return [
-        Span(x, x + width)
-        for x, y, width, height, area in stats[1:].tolist()
-        if max(0.24 * cap, 1.3 * height) <= width <= 1.6 * cap
-        and 0.08 * cap <= height <= 0.36 * cap
-        and area >= 0.6 * width * height
-        and 0.35 * cap <= y + height / 2 <= 0.8 * cap
-        and columns[0] - SIGN_GAP * cap <= x + width
-        and x <= columns[-1] + SIGN_GAP * cap / 2
-    ]
+    dashes, faint = [], []
+    for x, y, width, height, area in blots(marks.astype(np.uint8)).tolist():
+        if x + width < reach.left or x > reach.right:
+            continue
+        is_stroke = max(0.24 * cap, 1.3 * height) <= width <= 1.6 * cap and area >= 0.6 * width * height
+        if is_stroke and 0.08 * cap <= height <= 0.36 * cap and 0.35 * cap <= y + height / 2 <= 0.8 * cap:
+            dashes.append(Span(x, x + width))
+        elif height >= 0.8 * cap and 0.25 * cap <= width <= 1.2 * cap and not dark[x : x + width].any():
+            faint.append(Span(x, x + width))
+    return dashes, faint
+
+
+def _darken(mark: Shades) -> None:
+    mark /= max(mark.max(), PALE)
 
 
 def _cells(inked: NDArray[np.bool_], walls: NDArray[np.bool_], cap: float) -> list[Span]:

@@ -50,7 +50,7 @@ def blots(mask: Pixels) -> NDArray[np.int32]:
     return np.asarray(cv2.connectedComponentsWithStats(mask)[2][1:], np.int32)
 
 
-def level(picture: Picture) -> View:
+def level(picture: Picture, glyph: int = GLYPH) -> View:
     pixels, quarter = picture.pixels, 0
     glyphs = _glyphs(pixels)
     if len(glyphs) < MIN_GLYPHS:
@@ -62,7 +62,13 @@ def level(picture: Picture) -> View:
     feet = glyphs[:, :2] + glyphs[:, 2:4] * (0.5, 1) - np.array(pixels.shape[::-1]) / 2
     skew = _skew(feet, height)
     matrix = _perspective(_moved(feet, _rotation(skew)), glyphs[:, 2], height) @ _rotation(skew)
-    return _warped(Picture(pixels, picture.points_per_pixel), matrix, GLYPH / height, quarter + skew)
+    return _warped(Picture(pixels, picture.points_per_pixel), matrix, glyph / height, quarter + skew)
+
+
+def level_as(picture: Picture, turn: float, glyph: int = GLYPH) -> View:
+    """The view in which a page with that turn was read."""
+    view = level(picture, glyph)
+    return view.flipped() if 90 < (turn - view.turn) % 360 < 270 else view
 
 
 def _glyphs(pixels: Pixels) -> Floats:

@@ -8,31 +8,54 @@ import numpy as np
 from msgspec.structs import replace
 
 from rowsmith.core.page import Word
+from rowsmith.document.lines import DESCENT
 from rowsmith.document.ocr.networks import STRIP_HEIGHT, Character, spell
 from rowsmith.document.ocr.strips import Span, Strip
 
 # A capital's height as a share of the font size, in most faces.
 CAP_SHARE = 0.71
+# The same for a letter such as x.
+SHORT_SHARE = 0.53
+# A figure may touch its cell's rule. Its box stands back by this share of the size, so that a gap shows.
+RULE_MARGIN = 0.25
 # The speller's time grows with a strip's width, and it reads narrowed text nearly as well.
-QUICK_WIDTH = 0.65
+QUICK_WIDTH = 0.68
 # A quick reading with a character under this confidence is done again at full width.
 SURE = 0.9
-# In heights of a capital: a gap that is a space even where the speller saw none, and one that cannot be.
-WIDE_GAP, NO_GAP = 0.85, 0.14
-# The confidence of a sign that shows in the ink but that the speller did not read.
-UNREAD_SIGN = 0.5
+# In heights of a capital: a gap that is a space even where the speller saw none.
+WIDE_GAP = 0.85
+# In the same unit: a gap too narrow for a space between digits, and a condensed face's character.
+NARROW_GAP, CONDENSED = 0.28, 0.62
+# The confidence of a figure whose ink shows a sign or a point that the speller did not read.
+UNREAD_MARK = 0.5
 # A short strip that is read with less confidence than this, and holds no figure, is a speck.
 SPECK = 0.6
 
 _DIGIT = re.compile(r"\d")
+_SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyz.,:]+")
+_TRIPLE = re.compile(r"(\w)\1\1")
 _DASHES = "-−–—"
 
 
 def read_strip(strip: Strip) -> list[Word]:
+    if sum(right - left for left, right in strip.dashes) >= strip.inked.sum():
+        # Nothing but dashes, which the speller cannot tell from other strokes without letters beside them.
+        return [_word(strip, [Character("-", dash.left, 1.0)], dash) for dash in strip.dashes]
     words = read_once(strip, QUICK_WIDTH)
-    if not words or any(word.confidence < SURE and _DIGIT.search(word.text) for word in words):
-        words = max(words, read_once(strip, 1.0), key=least_confidence)
-    return [] if _is_speck(words) else words
+    if not words or any(_may_need_room(word, strip) for word in words):
+        wide = read_once(strip, 1.0)
+        words = wide if least_confidence(wide) >= SURE * least_confidence(words) else words
+    return [] if _is_speck(words) else _clear_of_rules(words, strip)
+
+
+def _may_need_room(word: Word, strip: Strip) -> bool:
+    """In narrowed text the speller doubts more, and can run a character into its twin without doubting."""
+    if not _DIGIT.search(word.text):
+        return word.confidence < SPECK
+    is_condensed = word.x1 - word.x0 < CONDENSED * strip.cap * len(
+        word.text.replace(",", "").replace(".", "")
+    )
+    return word.confidence < SURE or bool(_TRIPLE.search(word.text)) or (is_condensed and len(word.text) > 2)
 
 
 def least_confidence(words: list[Word]) -> float:
@@ -41,13 +64,28 @@ def least_confidence(words: list[Word]) -> float:
 
 def read_once(strip: Strip, width: float, gamma: float = 1.0) -> list[Word]:
     """One reading, with boxes in pixels. A gamma under 1 darkens pale strokes."""
-    shades = strip.shades**gamma
-    for left, right in strip.dashes:
-        shades[:, left:right] /= max(shades[:, left:right].max(), 0.1)
-    pixels = (255 - 255 * shades).astype(np.uint8)
+    pixels = (255 - 255 * strip.shades**gamma).astype(np.uint8)
     characters = spell(pixels, width * pixels.shape[1] * STRIP_HEIGHT / pixels.shape[0])
     words = [_word(strip, group, span) for group, span in _parted(strip, characters)]
+    if all(_SHORT_LETTERS.fullmatch(word.text) for word in words):
+        words = [resized(word, strip.cap / SHORT_SHARE) for word in words]
     return [_signed(word, strip) for word in words if word.text]
+
+
+def resized(word: Word, size: float) -> Word:
+    """The word on the same baseline in another font size."""
+    baseline = word.y1 - DESCENT * word.size
+    return replace(word, y0=baseline - (1 - DESCENT) * size, y1=baseline + DESCENT * size, size=size)
+
+
+def _clear_of_rules(words: list[Word], strip: Strip) -> list[Word]:
+    first = words[0]
+    margin = min(RULE_MARGIN * first.size, (words[-1].x1 - first.x0) / 8)
+    if strip.walled[0]:
+        words[0] = replace(first, x0=min(first.x0 + margin, first.x1))
+    if strip.walled[1]:
+        words[-1] = replace(words[-1], x1=max(words[-1].x1 - margin, words[-1].x0))
+    return words
 
 
 def _parted(strip: Strip, characters: list[Character]) -> list[tuple[list[Character], Span]]:
@@ -63,6 +101,8 @@ def _parted(strip: Strip, characters: list[Character]) -> list[tuple[list[Charac
         middle = round((last.x + character.x) / 2)
         gap = max(between, key=lambda gap: gap.right - gap.left, default=Span(middle, middle))
         if index > before + 1 or gap.right - gap.left > WIDE_GAP * strip.cap:
+            if (last.text + character.text).isdigit() and gap.right - gap.left < NARROW_GAP * strip.cap:
+                groups[-1][-1] = last._replace(confidence=min(last.confidence, UNREAD_MARK))
             groups.append([])
             cuts.append((gap.left + gap.right) // 2)
         groups[-1].append(character)
@@ -73,10 +113,10 @@ def _parted(strip: Strip, characters: list[Character]) -> list[tuple[list[Charac
 def _word(strip: Strip, characters: list[Character], span: Span) -> Word:
     columns = span.left + np.flatnonzero(strip.inked[span.left : span.right])
     left, right = (int(columns[0]), int(columns[-1]) + 1) if len(columns) else span
-    size = strip.cap / CAP_SHARE
     # The speller also knows the full-width forms of brackets and commas, and sometimes prefers them.
     text = "".join(unicodedata.normalize("NFKC", "".join(character.text for character in characters)).split())
-    top, bottom = strip.baseline - 0.8 * size, strip.baseline + 0.2 * size
+    size = strip.cap / CAP_SHARE
+    top, bottom = strip.baseline - (1 - DESCENT) * size, strip.baseline + DESCENT * size
     confidence = min(character.confidence for character in characters)
     return Word(
         text.strip("|"), strip.left + left, top, strip.left + right, bottom, size, confidence=confidence
@@ -94,12 +134,12 @@ def _signed(word: Word, strip: Strip) -> Word:
         elif strip.left + left < word.x1 <= strip.left + right and text[-1] not in _DASHES:
             text += "-"
     return (
-        word if text == word.text else replace(word, text=text, confidence=min(word.confidence, UNREAD_SIGN))
+        word if text == word.text else replace(word, text=text, confidence=min(word.confidence, UNREAD_MARK))
     )
 
 
 def _is_speck(words: list[Word]) -> bool:
     text = "".join(word.text for word in words)
-    if len(text) > 2 or _DIGIT.search(text) or text in _DASHES:
+    if len(text) > 2 or _DIGIT.search(text):
         return False
     return least_confidence(words) < SPECK or text in ".,·'`:;_"
