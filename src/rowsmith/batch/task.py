@@ -1,6 +1,7 @@
 """One document of a run, from its file to its outputs. The same in this process, a worker or a cluster."""
 
 import hashlib
+import os
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,6 +25,9 @@ from rowsmith.store.folder import digest
 Read = Callable[[Job, str, bytes, str | None], Result]
 """Takes a document's name, bytes and password. It may raise `DocumentError`."""
 
+# A cause with one of these words lies outside the file: another password, an idler machine or OCR may help.
+_PASSING_CAUSES = ("password", "time", "ocr")
+
 
 class Task(Struct, frozen=True):
     job: Job
@@ -42,8 +46,9 @@ def process(task: Task, read: Read = run_pipeline) -> Outcome:
     try:
         data = task.document.read()
     except DocumentError as error:
-        # A file that is out of reach has not changed, so what was made from it stays.
-        return _settle(replace(task, output=None) if earlier else task, _failure(job, name, error))
+        # What was made from a file that is now out of reach stays, and a mistyped path makes nothing.
+        unwritten = error.cause == "unreadable-file" and (earlier or not os.path.lexists(str(task.document)))
+        return _settle(replace(task, output=None) if unwritten else task, _failure(job, name, error))
     sha256 = hashlib.sha256(data).hexdigest()
     if earlier and (kept := _kept(task, earlier, sha256)):
         return kept
@@ -139,8 +144,8 @@ def _export(task: Task, folder: OutputFolder, report: Report) -> None:
 
 
 def _is_final(job: Job, result: Result) -> bool:
-    """Whether the same job would end the same way. A password, a model or an idle machine may change that."""
-    passing = any("password" in finding.cause or "time" in finding.cause for finding in result.findings)
+    """Whether the same job would end the same way. A model may come back, and a frozen store may grow."""
+    passing = any(word in finding.cause for finding in result.findings for word in _PASSING_CAUSES)
     return result.published or not (passing or job.model or job.frozen)
 
 

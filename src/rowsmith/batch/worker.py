@@ -9,6 +9,7 @@ import pickle
 import signal
 import threading
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any
 
@@ -26,14 +27,21 @@ def main() -> None:
     calls: SimpleQueue[bytes | None] = SimpleQueue()
     busy = threading.Event()
     threading.Thread(target=_listen, args=(requests, calls, busy), daemon=True).start()
+    # Loaded before the worker says that it is ready, so that no document's time limit pays for it.
+    import_module("rowsmith.batch.task")
+    _send(replies, None)
     while call := calls.get():
         reply = _answer(call, nowhere)
         busy.clear()
-        try:
-            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
-            replies.flush()
-        except OSError:
-            os._exit(1)
+        _send(replies, reply)
+
+
+def _send(replies: IO[bytes], reply: object) -> None:
+    try:
+        pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+    except OSError:
+        os._exit(1)
 
 
 def _listen(requests: IO[bytes], calls: "SimpleQueue[bytes | None]", busy: threading.Event) -> None:

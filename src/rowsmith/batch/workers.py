@@ -10,10 +10,12 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-from rowsmith.core.errors import DocumentError
+from rowsmith.core.errors import DocumentError, RowsmithError
 
 # Time for an idle worker to remove its container before it is killed.
 _FAREWELL_SECONDS = 10.0
+# A worker that dies as it starts has no document to blame, so another is started.
+_STARTS_TRIED = 3
 
 T = TypeVar("T")
 
@@ -78,17 +80,19 @@ class Workers:
             self._bury(worker)
 
     def _take(self) -> subprocess.Popen[bytes]:
-        with self._lock:
-            if self._closed:
-                raise CancelledError
-            if not self._idle:
-                self._all.add(worker := _start())
+        failed_starts = 0
+        while failed_starts < _STARTS_TRIED:
+            with self._lock:
+                if self._closed:
+                    raise CancelledError
+                new = not self._idle
+                worker = _start() if new else self._idle.pop()
+                self._all.add(worker)
+            if _becomes_ready(worker) if new else worker.poll() is None:
                 return worker
-            worker = self._idle.pop()
-        if worker.poll() is None:
-            return worker
-        self._bury(worker)
-        return self._take()
+            self._bury(worker)
+            failed_starts += new
+        raise RowsmithError("no-worker", "A worker process could not start. `rowsmith doctor` may say why.")
 
     def _bury(self, worker: subprocess.Popen[bytes]) -> None:
         with suppress(OSError), worker:
@@ -106,6 +110,15 @@ def _start() -> subprocess.Popen[bytes]:
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         start_new_session=True,
     )
+
+
+def _becomes_ready(worker: subprocess.Popen[bytes]) -> bool:
+    assert worker.stdout
+    try:
+        pickle.load(worker.stdout)
+    except EOFError:
+        return False
+    return True
 
 
 def _expire(worker: subprocess.Popen[bytes], late: threading.Event) -> None:

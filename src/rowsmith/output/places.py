@@ -25,7 +25,8 @@ class Place(Struct, frozen=True, omit_defaults=True, gc=False):
     box: Box
     text: str
     address: str | None = None
-    confidence: float = 1.0
+    confidence: float | None = None
+    """Only where OCR was less than sure."""
 
 
 Places = dict[str, list[Place]]
@@ -128,11 +129,14 @@ def _spans(table: int, index: int, row: Row) -> Iterator[Span]:
 def _places(cells: dict[str, tuple[Cell, ...]]) -> Places:
     return {
         key: [
-            Place(c.page, c.line, _box(c.x0, c.y0, c.x1, c.y1), c.text, c.address, c.confidence)
-            for c in pieces
+            Place(c.page, c.line, _box(c.x0, c.y0, c.x1, c.y1), c.text, c.address, _doubt(c)) for c in pieces
         ]
         for key, pieces in cells.items()
     }
+
+
+def _doubt(cell: Cell) -> float | None:
+    return round(cell.confidence, 3) if cell.confidence < 1 else None
 
 
 def _box(x0: float, y0: float, x1: float, y1: float) -> Box:
