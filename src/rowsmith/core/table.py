@@ -33,6 +33,10 @@ class Row(Struct, frozen=True, gc=False):
     position: int = 0
     """The row's place among the document's data rows, from 0, in printed order."""
 
+    @property
+    def place(self) -> tuple[int, int]:
+        return (self.page, self.line_start)
+
 
 class Table(Struct, frozen=True):
     """The rows of one shape that share one context, stitched over pages."""
@@ -43,6 +47,10 @@ class Table(Struct, frozen=True):
     """What belongs to this document and not to its layout, as plain JSON."""
     part: int = 0
     """Tables of one account, period or property have the same part, and are proven together."""
+
+    def headers_of(self, field: str) -> list[str]:
+        """The headers and extra-data keys that carry a field, in the table's order."""
+        return [header for header, role in self.blueprint.roles.items() if role == field]
 
     def mapper_input(self) -> Json:
         """The table as a script's `map_table` receives it."""
@@ -68,6 +76,14 @@ class Fact(Struct, frozen=True):
     """Which of the class's label lists matched."""
     label: str
     cell: Cell
+    texts: tuple[str, ...] = ()
+    """The printed values, where they are only parts of the cell: a period's two ends, say."""
+    column: str = ""
+    """The field under whose header it stands, where it is a row of a table."""
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return (self.cell.page, self.cell.line)
 
 
 class LeftOut(Struct, frozen=True):

@@ -56,3 +56,12 @@ class TableClass(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     """Settings that only the class's shape reads."""
     briefs: dict[str, str] = {}
     """What each agent is told about the class, by the agent's name."""
+
+
+SHAPE_MODULES: dict[Shape, str] = {
+    "ledger": "ledger",
+    "list": "listing",
+    "periods": "periods",
+    "tree": "tree",
+}
+"""Each shape's module under `table`, with its `read`, and under `mapping`, with its `plan`."""

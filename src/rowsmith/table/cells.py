@@ -178,6 +178,17 @@ def _peel(run: list[Word], line: Line, decimal_mark: str) -> list[Cell]:
     return head + middle + tail
 
 
+def peel_sheet_cell(cell: Cell, line: Line, decimal_mark: str) -> list[Cell]:
+    """The label and the values in one cell of a sheet, such as `Opening balance: 12.00`."""
+    if cell.type != "text" or not _DIGIT.search(cell.text):
+        return [cell]
+    words = [
+        replace(line.words[0], text=text, x0=cell.x0, x1=cell.x1, address=cell.address)
+        for text in cell.text.split()
+    ]
+    return _peel(words, line, decimal_mark)
+
+
 def _attach_marks(cells: list[Cell], size: float, decimal_mark: str) -> list[Cell]:
     """Join a currency sign set apart before a figure, and a mark set apart after one."""
     joined = [cells[0]]

@@ -119,9 +119,9 @@ def _joins(line: CellLine, neighbour: CellLine, seed: CellLine) -> bool:
     if len(seed.cells) > 1 and first.x1 > seed.cells[1].x0:
         return False
     same_style = abs(line.size / seed.size - 1) < 0.06 and line.line.words[0].bold == seed.line.words[0].bold
-    if len(cells) > 1:
+    if len(cells) > 1 and cells[-1].x0 - first.x1 > 1.5 * line.size:
         return same_style or len(cells) > 2
-    return same_style and gap < TIGHT_LEADING and first.text.count(" ") < 2 and line.line.y0 < seed.line.y0
+    return same_style and gap < TIGHT_LEADING and len(line.line.words) < 3 and line.line.y0 < seed.line.y0
 
 
 def _grow(lines: Sequence[CellLine], seed: int, lowest: int, end: int) -> Header:

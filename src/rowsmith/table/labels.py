@@ -80,6 +80,8 @@ def _spanned(phrase: Column, labels: Sequence[Column], size: float) -> list[int]
         )
         if min(map(abs, offsets)) < 0.5 * size:
             return under
+    elif under:
+        return under
     middle = (phrase.x0 + phrase.x1) / 2
     centred = (
         [

@@ -1,5 +1,6 @@
 """Taking text from a row, and choosing between values."""
 
+from decimal import Decimal
 from typing import Any
 
 
@@ -20,6 +21,10 @@ def joined(row: dict[str, Any], *headers: str) -> str | None:
 def known(context: dict[str, Any], name: str) -> Any:
     """Something that the document says outside its rows."""
     return context.get(name)
+
+
+def known_figure(context: dict[str, Any], name: str) -> Decimal | None:
+    return None if context.get(name) is None else Decimal(context[name])
 
 
 def position(row: dict[str, Any]) -> int:
@@ -73,3 +78,18 @@ def section(row: dict[str, Any], context: dict[str, Any], kind: str) -> str | No
         if meaning(context, kind, heading):
             return str(heading)
     return None
+
+
+def to_boolean(text: str | None) -> bool | None:
+    answers = {
+        "yes": True,
+        "y": True,
+        "true": True,
+        "x": True,
+        "1": True,
+        "no": False,
+        "n": False,
+        "false": False,
+        "0": False,
+    }
+    return answers.get((text or "").lower())

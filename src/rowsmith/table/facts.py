@@ -1,0 +1,191 @@
+"""What a document says outside its rows: labelled figures, dates, periods, numbers and names."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from rowsmith.core.grid import Cell
+from rowsmith.core.phrases import tokens
+from rowsmith.core.table import Fact
+from rowsmith.core.values import DATE_FILLERS, date_parts, month_number
+from rowsmith.table.cells import FIGURES, CellLine, peel_sheet_cell
+from rowsmith.table.grids import Survey
+from rowsmith.table.roles import Vocabulary
+
+# The words that a label may have besides its phrase: "Your previous balance as of".
+SPARE_WORDS = 3
+# A label above its value is at most this many font sizes and lines away.
+LABEL_HEIGHT, LABEL_LINES = 2.5, 3
+# Longer lines are prose, which labels nothing.
+PROSE_WORDS = 14
+
+_MONTH = r"[^\W\d_]{3,10}\.?"
+_DATE = re.compile(
+    rf"(?<![\d/.])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)|\d{{4}}年\d\d?月\d\d?日"
+    rf"|\d\d?(?:st|nd|rd|th|er|\.)?(?: de)?[-/ ]?{_MONTH}(?: de)?,?[-/ ]?(?:\d{{4}}|\d\d(?![:/.,]?\d)))(?!\d)"
+    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?(?:, ?| )\d{{4}}"
+)
+_CONNECTOR = r"(?:[-–—~]|to|through|thru|until|till|and|bis(?: zum)?|au|al?|t/m|tot(?: en met)?|至)"
+_BETWEEN = re.compile(rf"[ ,:]*(?:[\d:]{{5,8}} )?{_CONNECTOR}[ :]*(?:date[ :]*)?", re.IGNORECASE)
+_SHORT_START = re.compile(
+    rf"(\d\d?[/.]\d\d?\.?|\d\d? {_MONTH}|{_MONTH} \d\d?|\b\d\d?) ?{_CONNECTOR} ?$", re.IGNORECASE
+)
+_YEAR = re.compile(r"(?<![\d.,/#-])20\d\d(?![\d/-]|[.,]\d)")
+_PAGE = re.compile(
+    r"(?i)\b(?:page|sheet|seite|blatt|pagina|página|pg\.?|p\.)[ :]*(\d{1,5})(?: ?(?:of|/|von|de|van|sur) ?(\d{1,5}))?\b"
+)
+_IDENTIFIER = re.compile(
+    r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{2,4}){3,8}\b|(?<![\w.,/$])[\dXx*•][\dXx*• -]{2,}\d(?![\w/]|[.,]\d)"
+)
+_DIGIT = re.compile(r"\d")
+
+
+def page_number(text: str) -> re.Match[str] | None:
+    return _PAGE.search(text)
+
+
+def spare_words(words: Sequence[str], used: int) -> int:
+    """How many of a label's words are neither its phrase nor part of a date."""
+    plain = [word for word in words if word.isascii() and word.isalpha()]
+    return len([word for word in plain if f" {word} " not in DATE_FILLERS and not month_number(word)]) - used
+
+
+def label_name(label: str, vocabulary: Vocabulary, names: Collection[str]) -> str | None:
+    """Which of these label lists a text is, where one of its phrases makes up most of the text."""
+    words = tokens(label)
+    hits = [hit for hit in vocabulary.labels.outer_hits(words) if hit.name in names]
+    for hit in sorted(hits, key=lambda hit: hit.start - hit.end):
+        length = hit.end - hit.start
+        spare = spare_words(words[: hit.start] + words[hit.end :], 0)
+        if spare <= (SPARE_WORDS if length > 1 else 0) or (
+            length == 1 and hit.start == 0 and spare == 1 and len(words) > 3
+        ):
+            return hit.name
+    return None
+
+
+def _label_above(cell: Cell, lines: Sequence[CellLine], at: int) -> str:
+    for line in reversed(lines[max(0, at - LABEL_LINES) : at]):
+        if cell.y0 - line.line.y1 > LABEL_HEIGHT * line.size:
+            break
+        over = [other for other in line.cells if other.x0 < cell.x1 and cell.x0 < other.x1]
+        if over:
+            return " ".join(other.text for other in over) if over[0].type == "text" else ""
+    return ""
+
+
+def _figure_facts(
+    cells: Sequence[Cell], lines: Sequence[CellLine], at: int, vocabulary: Vocabulary, names: Collection[str]
+) -> Iterator[Fact]:
+    start = 0
+    for place, cell in enumerate(cells):
+        if cell.type not in FIGURES:
+            continue
+        before = cells[start:place]
+        texts = [index for index, other in enumerate(before) if other.type == "text" and len(other.text) > 3]
+        labels = [" ".join(other.text for other in before[index:]) for index in texts[:-3:-1]]
+        for label in [*labels, _label_above(cell, lines, at)]:
+            if label and (name := label_name(label, vocabulary, names)):
+                dated = [other.text for other in before if other.type == "date"]
+                yield Fact(name, label, cell, tuple(dated[-1:] or _dates_in(label)[-1:]))
+                start = place + 1
+                break
+        if cell.type == "money":
+            start = place + 1
+
+
+def _dates_in(text: str) -> list[str]:
+    return [match[0] for match in _date_matches(text)]
+
+
+def _date_matches(text: str) -> list[re.Match[str]]:
+    matches, start = [], 0
+    while match := _DATE.search(text, start):
+        is_date = date_parts(match[0], "dmy") or date_parts(match[0], "mdy")
+        if is_date:
+            matches.append(match)
+        start = match.end() if is_date else match.start() + 1
+    return matches
+
+
+def _date_facts(
+    text: str, cells: Sequence[Cell], lines: Sequence[CellLine], at: int, vocabulary: Vocabulary
+) -> Iterator[Fact]:
+    matches = _date_matches(text)
+    end = 0
+    for index, match in enumerate(matches):
+        cell = next((cell for cell in cells if match[0] in cell.text), cells[0])
+        before, end = text[end : match.start()], match.end()
+        if index and _BETWEEN.fullmatch(before):
+            yield Fact("period", "", cell, (matches[index - 1][0], match[0]))
+        elif (short := _SHORT_START.search(before)) and (
+            short[1].isdigit() or date_parts(short[1], "dmy") or date_parts(short[1], "mdy")
+        ):
+            yield Fact("period", "", cell, (short[1], match[0]))
+        label = before[-40:] if before.strip() else _label_above(cell, lines, at)
+        yield Fact("as_of" if "as_of" in vocabulary.labels.names(label) else "date", label, cell, (match[0],))
+    if not matches and len(text) < 60 and (year := _YEAR.search(text)) and "©" not in text:
+        yield Fact("year", text, cells[0], (year[0],))
+
+
+def _word_facts(
+    cells: Sequence[Cell], lines: Sequence[CellLine], at: int, vocabulary: Vocabulary, names: Collection[str]
+) -> Iterator[Fact]:
+    """Phrases that matter by being printed, each with the text that follows it or stands under it."""
+    for place, cell in enumerate(cells):
+        if cell.type != "text":
+            continue
+        for name in vocabulary.labels.names(cell.text):
+            if name in names and cell.text.count(" ") < PROSE_WORDS:
+                below = [
+                    other.text
+                    for line in lines[at + 1 : at + 2]
+                    for other in line.cells
+                    if other.x0 < cell.x1 and cell.x0 < other.x1
+                ]
+                beside = [other.text for other in cells[place + 1 : place + 2]]
+                yield Fact(
+                    name, cell.text, cell, (cell.text.partition(":")[2].strip(), *(beside or [""]), *below)
+                )
+
+
+def identifier(fact: Fact) -> str | None:
+    """The account-like number in or next to a label."""
+    short = fact.label.count(" ") < 4 and not _DIGIT.search(fact.label)
+    for text in (fact.label, *fact.texts) if short else (fact.label,):
+        match = _IDENTIFIER.search(text)
+        if (
+            match
+            and not _YEAR.fullmatch(match[0])
+            and not _date_matches(match[0])
+            and (text is fact.label or match.start() < 3)
+        ):
+            return match[0].strip()
+    return None
+
+
+def find_facts(
+    survey: Survey,
+    vocabulary: Vocabulary,
+    in_rows: Collection[tuple[int, int]],
+    figures: Collection[str],
+    words: Collection[str],
+) -> list[Fact]:
+    """Facts on the lines that no row holds. `figures` and `words` name the label lists to look for."""
+    facts: list[Fact] = []
+    for page, lines in survey.lines.items():
+        for at, line in enumerate(lines):
+            if (page, line.line.number) in in_rows:
+                continue
+            cells = line.cells
+            if cells[0].address is not None:
+                cells = [
+                    piece for cell in cells for piece in peel_sheet_cell(cell, line.line, survey.decimal_mark)
+                ]
+            facts += _word_facts(cells, lines, at, vocabulary, words)
+            text = line.line.text
+            if _DIGIT.search(text):
+                facts += _figure_facts(cells, lines, at, vocabulary, figures)
+                facts += _date_facts(text, cells, lines, at, vocabulary)
+                if (number := page_number(text)) and number[2]:
+                    facts.append(Fact("page", number[0], cells[0], (number[1], number[2])))
+    return facts

@@ -1,0 +1,165 @@
+"""Fit a class to grids: name the columns, give them roles, and join the grids that are one table."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rowsmith.core.blueprint import Blueprint, shape_id
+from rowsmith.core.grid import Column, Grid, GridLine
+from rowsmith.table.roles import Vocabulary
+
+# Dates, amounts and long numbers in a header are the document's, not the layout's.
+_FIGURES = re.compile(r"\d[\d.,/:-]+\d")
+_LOOK_ALIKE_WORDS = 8
+_UNNAMED = re.compile(r"Column \d+ \(\w+\)")
+
+
+class Fitted(Struct, frozen=True):
+    """A grid under a blueprint whose headers name its columns, one each."""
+
+    grid: Grid
+    blueprint: Blueprint
+    panel: int = 0
+
+    def columns_of(self, *fields: str) -> list[int]:
+        roles = self.blueprint.roles
+        return [at for at, header in enumerate(self.blueprint.headers) if roles.get(header) in fields]
+
+
+Refine = Callable[[Grid, Blueprint], Blueprint]
+"""A shape's own rules for columns that the class's words leave open."""
+
+
+def is_unnamed(header: str) -> bool:
+    return _UNNAMED.fullmatch(header) is not None
+
+
+def name_columns(columns: Sequence[Column]) -> tuple[str, ...]:
+    names: list[str] = []
+    for place, column in enumerate(columns, 1):
+        printed = _FIGURES.sub("#", f"{column.group} {column.header}".strip())
+        name = printed or f"Column {place} ({column.type})"
+        count = 1
+        while name in names:
+            count += 1
+            name = f"{printed} ({count})"
+        names.append(name)
+    return tuple(names)
+
+
+def split_panels(grid: Grid) -> list[Grid]:
+    """A header sequence that repeats means the same table several times, side by side."""
+    labelled = [at for at, column in enumerate(grid.columns) if column.header]
+    words = [(grid.columns[at].group, grid.columns[at].header.casefold()) for at in labelled]
+    width = next((n for n in range(2, len(words) // 2 + 1) if words == words[:n] * (len(words) // n)), 0)
+    if not width:
+        return [grid]
+    cuts = [0, *labelled[width::width], len(grid.columns)]
+    return [
+        replace(
+            grid,
+            columns=grid.columns[start:end],
+            lines=tuple(
+                GridLine(line.line, line.cells[start:end], line.fits)
+                for line in grid.lines
+                if any(line.cells[start:end])
+            ),
+        )
+        for start, end in zip(cuts, cuts[1:], strict=False)
+    ]
+
+
+def _is_look_alike(grid: Grid, vocabulary: Vocabulary) -> bool:
+    titles = [line.text for line in grid.titles[-1:] if len(line.words) <= _LOOK_ALIKE_WORDS]
+    return any("look_alike" in vocabulary.labels.names(title) for title in titles) or any(
+        "look_alike_header" in vocabulary.labels.names(column.header) for column in grid.columns
+    )
+
+
+def _draft(grid: Grid, headers: tuple[str, ...], vocabulary: Vocabulary, misread: bool) -> Blueprint:
+    types = tuple(column.type for column in grid.columns)
+    named = [at for at, header in enumerate(headers) if not is_unnamed(header)]
+    groups: dict[str, tuple[str, ...]] = {}
+    for column, header in zip(grid.columns, headers, strict=True):
+        if group := _FIGURES.sub("#", column.group):
+            groups[group] = (*groups.get(group, ()), header)
+    roles = vocabulary.assign([headers[at] for at in named], [types[at] for at in named], misread)
+    return Blueprint(headers, types, roles, groups)
+
+
+def _replay(decision: Blueprint, draft: Blueprint) -> Blueprint:
+    """A stored decision under this document's spelling of the same headers."""
+    spelling = dict(zip(decision.headers, draft.headers, strict=True))
+    roles = {spelling.get(header, header): role for header, role in decision.roles.items()}
+    return replace(decision, headers=draft.headers, types=draft.types, roles=roles)
+
+
+def fit_grids(
+    grids: Sequence[Grid],
+    vocabulary: Vocabulary,
+    decided: Mapping[str, Blueprint],
+    refine: Refine,
+    misread: bool,
+) -> tuple[list[Fitted], list[Blueprint]]:
+    """The grids that are the class's, and the blueprints of those that are not."""
+    fitted, others = [], {}
+    drafts: dict[object, Blueprint] = {}
+    for whole in grids:
+        panels = split_panels(whole)
+        for panel, grid in enumerate(panels):
+            headers = name_columns(grid.columns)
+            key = (headers, tuple([column.type for column in grid.columns]), len(panels))
+            if key not in drafts:
+                drafts[key] = replace(_draft(grid, headers, vocabulary, misread), panels=len(panels))
+            decision = decided.get(shape_id(headers)) if decided else None
+            if decision is not None and len(decision.headers) == len(headers):
+                blueprint = _replay(decision, drafts[key])
+            else:
+                blueprint = refine(grid, drafts[key])
+            if (
+                blueprint.relevant
+                and vocabulary.satisfied_by(blueprint.roles.values())
+                and not _is_look_alike(grid, vocabulary)
+            ):
+                fitted.append(Fitted(grid, blueprint, panel))
+            else:
+                others.setdefault(headers, blueprint)
+    return fitted, list(others.values())
+
+
+def _widened(table: Blueprint, other: Blueprint) -> Blueprint | None:
+    """One blueprint for two grids whose named columns are the same, though one may have had no values."""
+    if table.headers == other.headers:
+        return replace(
+            table,
+            types=tuple(b if a == "blank" else a for a, b in zip(table.types, other.types, strict=True)),
+            roles={
+                h: role
+                for h in [*table.headers, *table.roles]
+                if (role := table.roles.get(h) or other.roles.get(h))
+            },
+        )
+    return None
+
+
+def join_shapes(fitted: Sequence[Fitted]) -> list[Fitted]:
+    """Give grids of one shape the same blueprint, also where a page spells or wraps a header differently."""
+    shapes: dict[tuple[str, ...], Blueprint] = {}
+    aliases: dict[tuple[str, ...], tuple[str, ...]] = {}
+    for item in fitted:
+        blueprint = item.blueprint
+        if blueprint.headers not in aliases:
+            roles = [blueprint.roles.get(header) for header in blueprint.headers]
+            same = (
+                s.headers
+                for s in shapes.values()
+                if [s.roles.get(header) for header in s.headers] == roles
+                and s.author == blueprint.author
+                and len(roles) > 3
+            )
+            aliases[blueprint.headers] = next(same, blueprint.headers)
+        headers = aliases[blueprint.headers]
+        shapes[headers] = _widened(shapes.setdefault(headers, blueprint), blueprint) or shapes[headers]
+    return [replace(item, blueprint=shapes[aliases[item.blueprint.headers]]) for item in fitted]

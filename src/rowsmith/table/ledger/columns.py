@@ -1,0 +1,107 @@
+"""Roles for the columns of a ledger that have no header, or one that the class's words do not settle."""
+
+from msgspec.structs import replace
+
+from rowsmith.core.blueprint import Blueprint
+from rowsmith.core.grid import Cell, Grid, GridLine
+from rowsmith.table.cells import FIGURES, join_cells
+from rowsmith.table.fitting import is_unnamed
+from rowsmith.table.roles import Vocabulary
+
+AMOUNTS = ("debit", "credit", "amount")
+DATES = ("date", "posted_date")
+_SAMPLED_LINES = 500
+_MARKS = frozenset({"cr", "dr", "cr.", "dr.", "od", "-", "+"})
+
+
+def _column(grid: Grid, at: int) -> list[Cell]:
+    return [cell for line in grid.lines[:_SAMPLED_LINES] if (cell := line.cells[at]) and line.fits]
+
+
+def _holds_marks(grid: Grid, at: int) -> bool:
+    column = grid.columns[at]
+    if column.header or column.type not in ("text", "blank") or grid.columns[at - 1].type != "money":
+        return False
+    pairs = [(line.cells[at - 1], mark) for line in grid.lines if line.fits and (mark := line.cells[at])]
+    return bool(pairs) and all(
+        mark.text.casefold() in _MARKS and figure and figure.type in FIGURES for figure, mark in pairs
+    )
+
+
+def attach_marks(grid: Grid, decimal_mark: str) -> Grid:
+    """A column with no header that holds only CR, DR or signs belongs to the figures on its left."""
+    for at in range(len(grid.columns) - 1, 0, -1):
+        if _holds_marks(grid, at):
+            lines = []
+            for line in grid.lines:
+                figure, mark = line.cells[at - 1 : at + 1]
+                joined = join_cells(figure, mark, decimal_mark) if figure and mark else figure or mark
+                lines.append(
+                    GridLine(line.line, (*line.cells[: at - 1], joined, *line.cells[at + 1 :]), line.fits)
+                )
+            grid = replace(grid, columns=grid.columns[:at] + grid.columns[at + 1 :], lines=tuple(lines))
+    return grid
+
+
+def _filled(cell: Cell | None) -> bool:
+    return cell is not None and cell.type in FIGURES and bool(cell.text.strip("0., $"))
+
+
+def _exclusive(grid: Grid, first: int, second: int) -> bool:
+    """Whether two columns take turns, as money out and money in do."""
+    lines = grid.lines[:_SAMPLED_LINES]
+    both = sum(_filled(line.cells[first]) and _filled(line.cells[second]) for line in lines)
+    return both <= max(len(lines) > 4, len(lines) // 10)
+
+
+def _guess_money(grid: Grid, roles: dict[int, str]) -> dict[int, str]:
+    taken = set(roles.values())
+    free = [at for at, column in enumerate(grid.columns) if column.type == "money" and at not in roles]
+    if len(taken & {"debit", "credit"}) == 1 and "amount" not in taken:
+        known = next(at for at, role in roles.items() if role in AMOUNTS)
+        other = "credit" if "debit" in taken else "debit"
+        return {at: other for at in free if abs(at - known) == 1 and _exclusive(grid, at, known)}
+    if taken & set(AMOUNTS) or not free:
+        return {}
+    guesses = {}
+    if "balance" not in taken and len(free) > 1 and (len(free) > 2 or not _exclusive(grid, *free)):
+        guesses[free.pop()] = "balance"
+    if len(free) > 1 and _exclusive(grid, *free[-2:]):
+        return guesses | {free[-2]: "debit", free[-1]: "credit"}
+    return guesses | {free[-1]: "amount"}
+
+
+def refine_roles(vocabulary: Vocabulary, grid: Grid, draft: Blueprint) -> Blueprint:
+    types, headers = draft.types, draft.headers
+    if "date" not in types and not set(DATES) & set(draft.roles.values()):
+        return draft
+    roles = {at: draft.roles[header] for at, header in enumerate(headers) if header in draft.roles}
+    for at, header in enumerate(headers):
+        names = vocabulary.headers.names(header)
+        if (
+            types[at] in FIGURES
+            and ({"debit", "credit"} <= set(names) or "marker" in names)
+            and "balance" not in names
+        ):
+            roles[at] = "amount"
+        elif types[at] == "date" and roles.get(at) not in DATES and "date" not in roles.values():
+            if not set(DATES) & set(roles.values()) or is_unnamed(header):
+                roles[at] = "date"
+        elif types[at] == "text" and "marker" not in roles.values():
+            marks = {
+                cell.text for cell in _column(grid, at) if cell.type != "blank" or roles.get(at) == "marker"
+            }
+            if 0 < len(marks) <= 4 and all(
+                len(mark) < 11 and " " not in mark and vocabulary.sole_meaning("marker", mark)
+                for mark in marks
+            ):
+                roles[at] = "marker"
+    if {"debit", "credit"} <= set(roles.values()):
+        roles = {at: role for at, role in roles.items() if role != "amount"}
+    elif "amount" in roles.values():
+        roles = {at: role for at, role in roles.items() if role not in ("debit", "credit")}
+    roles |= _guess_money(grid, roles)
+    texts = [at for at, kind in enumerate(types) if kind == "text" and at not in roles]
+    if "description" not in roles.values():
+        roles |= dict.fromkeys([at for at in texts if is_unnamed(headers[at])] or texts, "description")
+    return replace(draft, roles={headers[at]: role for at, role in sorted(roles.items())})
