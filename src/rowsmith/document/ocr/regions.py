@@ -7,7 +7,7 @@ import numpy as np
 
 from rowsmith.document.ocr.networks import text_odds
 from rowsmith.document.ocr.pictures import Pixels
-from rowsmith.document.ocr.upright import GLYPH, MIN_CONTRAST, blots, ink_mask
+from rowsmith.document.ocr.upright import GLYPH, MIN_CONTRAST, blots, darkness, ink_mask
 
 # The finder's time grows with its pixels, and it still tells lines apart with glyphs this high.
 FINDER_GLYPH = 6.5
@@ -40,7 +40,7 @@ def find_regions(pixels: Pixels) -> tuple[list[Region], list[Region]]:
     down = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((RULE_LENGTH + 1, 1), np.uint8))
     ruled = cv2.dilate(across | down, np.ones((5, 5), np.uint8))
     found = _marked_regions(pixels, cast(Pixels, ruled))
-    found += _missed_regions(cast(Pixels, ink & (1 - ruled)), found)
+    found += _missed_regions(pixels, cast(Pixels, ruled), found)
     rules = [blot for mask in (across, down) for blot in blots(cast(Pixels, mask)).tolist()]
     return _joined(found), [Region(x, y, x + width, y + height) for x, y, width, height, _ in rules]
 
@@ -94,17 +94,20 @@ def _marked_regions(pixels: Pixels, ruled: Pixels) -> list[Region]:
     return regions
 
 
-def _missed_regions(ink: Pixels, found: list[Region]) -> list[Region]:
-    """The finder overlooks lone digits and dashes, which are whole cells in a table."""
+def _missed_regions(pixels: Pixels, ruled: Pixels, found: list[Region]) -> list[Region]:
+    """The finder overlooks lone digits and dashes, which are whole cells on a line with other text."""
+    depth = darkness(cast(Pixels, cv2.blur(pixels, (3, 3))), GLYPH // 2)
+    ink = (depth > max(MIN_CONTRAST * 0.7, float(np.median(depth[::4, ::4])) * 4)) & (ruled == 0)
     for left, top, right, bottom in found:
-        ink[top:bottom, max(left - GLYPH // 3, 0) : right + GLYPH // 3] = 0
-    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, GLYPH + 1), np.uint8))
+        ink[top:bottom, max(left - GLYPH // 3, 0) : right + GLYPH // 3] = False
+    joined = cv2.morphologyEx(ink.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, GLYPH + 1), np.uint8))
+    middles = np.array([(region.top + region.bottom) / 2 for region in found])
     regions = []
     for x, y, width, height, area in blots(cast(Pixels, joined)).tolist():
-        is_text = 0.6 * GLYPH <= height <= 2 * GLYPH and area >= 2 * GLYPH
-        is_dash = height <= GLYPH / 3 and max(1.6 * height, GLYPH / 4) <= width <= 1.5 * GLYPH
+        is_text = 0.7 * GLYPH <= height <= 2 * GLYPH and width >= GLYPH / 4 and area >= 2 * GLYPH
+        is_dash = height <= GLYPH / 3 and max(1.4 * height, GLYPH / 4) <= width <= 1.5 * GLYPH
         middle = y + height // 2
-        if is_text or (is_dash and any(abs(r.top + r.bottom - 2 * middle) < GLYPH / 2 for r in found)):
+        if (is_text or is_dash) and (abs(middles - middle) < GLYPH / 3).any():
             half = max(height, GLYPH) * 3 // 4
             regions.append(Region(max(x - 2, 0), max(middle - half, 0), x + width + 2, middle + half))
     return regions

@@ -7,22 +7,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from rowsmith.document.ocr.marks import INK, Mark, Span, find_marks
 from rowsmith.document.ocr.networks import Shades
 from rowsmith.document.ocr.pictures import Pixels
 from rowsmith.document.ocr.regions import Region
-from rowsmith.document.ocr.upright import GLYPH, MIN_CONTRAST, blots
+from rowsmith.document.ocr.upright import GLYPH, MIN_CONTRAST
 
-# Shades run from 0 for paper to 1 for the region's darkest ink. Glyphs are at least this dark.
-INK = 0.42
 # A pale mark is at least this dark, and this many times the paper's own noise.
-PALE, NOISE_TIMES = 0.1, 4.0
+PALE, NOISE_TIMES = 0.1, 3.3
 # In heights of a capital: a gap that parts two cells, and how far a sign stands from its figure.
 CELL_GAP, SIGN_GAP = 1.5, 1.1
-
-
-class Span(NamedTuple):
-    left: int
-    right: int
 
 
 class Strip(NamedTuple):
@@ -35,9 +29,8 @@ class Strip(NamedTuple):
     """The height of its capitals and digits."""
     inked: NDArray[np.bool_]
     """Which of its columns hold ink."""
-    dashes: tuple[Span, ...]
-    """Short level strokes at the height of a minus, however pale."""
-    walled: tuple[np.bool_, np.bool_]
+    marks: tuple[Mark, ...]
+    walled: tuple[bool, bool]
     """Whether a rule stands close by on its left, and on its right."""
 
 
@@ -56,20 +49,21 @@ def cut_strips(pixels: Pixels, region: Region) -> list[Strip]:
         return []
     baseline, cap = _metrics(glyphs, inner)
     inked = own.any(axis=0)
-    dashes, faint = _free_marks(shades, pale, _reach(inked, inner, cap), baseline, cap)
-    for start, end in dashes + faint:
-        inked[start:end] = True
-        _darken(shades[max(round(baseline - cap), 0) : round(baseline), start:end])
+    # A sign that the finder left out stands further from its figure on the left than on the right.
+    first, last = np.flatnonzero(inked)[[0, -1]]
+    reach = Span(min(inner.left, first - round(SIGN_GAP * cap)), max(inner.right, last + round(cap / 2)))
+    marks = find_marks(shades[max(round(baseline - cap), 0) : round(baseline) + 1], pale, reach, cap)
+    for mark in marks:
+        inked[mark.left : mark.right] = True
     strips = []
     for span in _cells(inked, walls, cap):
         picture, start = _framed(shades, span, baseline, cap)
         columns = np.pad(inked[span.left : span.right], span.left - start)
-        inside = tuple(Span(a - start, b - start) for a, b in dashes if span.left <= a < span.right)
-        reach = round(cap)
-        walled = (
-            walls[max(span.left - reach, 0) : span.left].any(),
-            walls[span.right : span.right + reach].any(),
+        inside = tuple(
+            Mark(kind, a - start, b - start) for kind, a, b in marks if span.left <= a < span.right
         )
+        before = walls[max(span.left - round(cap), 0) : span.left]
+        walled = (bool(before.any()), bool(walls[span.right : span.right + round(cap)].any()))
         strips.append(Strip(picture, left + start, top + baseline, cap, columns, inside, walled))
     return strips
 
@@ -88,7 +82,7 @@ def _shades(window: Pixels, inner: Region) -> tuple[Shades, float] | None:
         return None
     shades = ((window.astype(np.float32) - paper) / depth).astype(np.float32)
     noise = -float(np.percentile(shades[inner.top : inner.bottom, inner.left : inner.right], 8))
-    return np.clip(shades, 0, 1), min(max(PALE, NOISE_TIMES * noise / 1.2), INK)
+    return np.clip(shades, 0, 1), min(max(PALE, NOISE_TIMES * noise), INK)
 
 
 def _erase_rules(shades: Shades, height: int) -> NDArray[np.bool_]:
@@ -105,7 +99,7 @@ def _own_glyphs(shades: Shades, inner: Region) -> tuple[NDArray[np.bool_], NDArr
     """The ink and the blots of this region. Blots of the lines above and below are rubbed out."""
     shades[: max(inner.top - 3, 0)] = shades[inner.bottom + 3 :] = 0
     _, labels, stats, centres = cv2.connectedComponentsWithStats((shades > INK).astype(np.uint8))
-    x, y, width, height, area = stats.T
+    _, y, _, height, area = stats.T
     middle, reach = (inner.top + inner.bottom) / 2, (inner.bottom - inner.top) / 2
     on_line = (y < middle + 0.7 * reach) & (y + height > middle - 0.7 * reach)
     is_own = on_line & (centres[:, 0] > inner.left - 2) & (centres[:, 0] < inner.right + 2) & (area >= 4)
@@ -121,38 +115,6 @@ def _metrics(glyphs: NDArray[np.int32], inner: Region) -> tuple[float, float]:
         return (inner.top + inner.bottom + GLYPH) / 2 - 2, GLYPH
     baseline = float(np.percentile(tall[:, 1] + tall[:, 3], 35, method="nearest"))
     return baseline, max(baseline - float(np.percentile(tall[:, 1], 15, method="lower")), GLYPH / 2.5)
-
-
-def _reach(inked: NDArray[np.bool_], inner: Region, cap: float) -> Span:
-    """The columns in which a mark that the finder left out still belongs to this region."""
-    columns = np.flatnonzero(inked)
-    return Span(
-        min(inner.left, columns[0] - round(SIGN_GAP * cap)), max(inner.right, columns[-1] + round(cap / 2))
-    )
-
-
-def _free_marks(
-    shades: Shades, pale: float, reach: Span, baseline: float, cap: float
-) -> tuple[list[Span], list[Span]]:
-    """The dashes, however pale, and the glyphs that are too pale to count as ink."""
-    band = shades[max(round(baseline - cap), 0) : round(baseline)]
-    dark = (band > INK).any(axis=0)
-    beside = np.convolve(dark, np.ones(3), "same") > 0
-    marks = np.where(dark | ~beside, band > pale, False)
-    dashes, faint = [], []
-    for x, y, width, height, area in blots(marks.astype(np.uint8)).tolist():
-        if x + width < reach.left or x > reach.right:
-            continue
-        is_stroke = max(0.24 * cap, 1.3 * height) <= width <= 1.6 * cap and area >= 0.6 * width * height
-        if is_stroke and 0.08 * cap <= height <= 0.36 * cap and 0.35 * cap <= y + height / 2 <= 0.8 * cap:
-            dashes.append(Span(x, x + width))
-        elif height >= 0.8 * cap and 0.25 * cap <= width <= 1.2 * cap and not dark[x : x + width].any():
-            faint.append(Span(x, x + width))
-    return dashes, faint
-
-
-def _darken(mark: Shades) -> None:
-    mark /= max(mark.max(), PALE)
 
 
 def _cells(inked: NDArray[np.bool_], walls: NDArray[np.bool_], cap: float) -> list[Span]:

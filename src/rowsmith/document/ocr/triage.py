@@ -16,6 +16,9 @@ FEW_WORDS = 40
 PICTURE_SHARE = 0.15
 # A picture that covers this share of the page may be a scan of it.
 SCAN_SHARE = 0.6
+# At a glance, this share of a page of print is nearly as light (by the second figure) as its lightest parts.
+PAPER_SHARE, PAPER_SHADE = 0.75, 0.6
+GLANCE_DPI = 12
 # Letters drawn as outlines take several curves each; rules and a logo take fewer than this in all.
 OUTLINE_CURVES = 600
 # A broken font map spoils most characters. A second script or some symbols spoil far fewer.
@@ -31,9 +34,19 @@ _INVISIBLE = 3
 
 
 def needs_ocr(pdf_page: pymupdf.Page, page: Page) -> bool:
-    if sum([len(line.words) for line in page.lines]) < FEW_WORDS:
-        return _picture_share(pdf_page) >= PICTURE_SHARE or _has_outlined_text(pdf_page) or _is_garbled(page)
-    return _is_garbled(page) or _is_scan_with_hidden_text(pdf_page)
+    if page.source == "ocr" or _is_garbled(page):
+        return True
+    if sum([len(line.words) for line in page.lines]) >= FEW_WORDS:
+        return _is_scan_with_hidden_text(pdf_page)
+    if _picture_share(pdf_page) >= PICTURE_SHARE and (not page.lines or _is_mostly_paper(pdf_page)):
+        return True
+    return _has_outlined_text(pdf_page)
+
+
+def _is_mostly_paper(pdf_page: pymupdf.Page) -> bool:
+    """Whether the page has one light ground, as it has under a pasted table and not under photographs."""
+    shades = sorted(pdf_page.get_pixmap(dpi=GLANCE_DPI, colorspace="gray").samples)
+    return bool(shades[int(len(shades) * (1 - PAPER_SHARE))] >= PAPER_SHADE * shades[len(shades) * 9 // 10])
 
 
 def _is_garbled(page: Page) -> bool:

@@ -38,9 +38,15 @@ class View(NamedTuple):
         return View(np.ascontiguousarray(self.pixels[::-1, ::-1]), self.points_per_pixel, self.turn + 180)
 
 
+def darkness(pixels: Pixels, stroke: int) -> Pixels:
+    """How much darker than its surroundings each mark thinner than `stroke` is, whatever the lighting."""
+    return cast(
+        Pixels, cv2.morphologyEx(pixels, cv2.MORPH_BLACKHAT, np.ones((stroke | 1, stroke | 1), np.uint8))
+    )
+
+
 def ink_mask(pixels: Pixels, stroke: int) -> Pixels:
-    """Marks what is darker than its surroundings and thinner than `stroke`, whatever the lighting."""
-    depth = cv2.morphologyEx(pixels, cv2.MORPH_BLACKHAT, np.ones((stroke | 1, stroke | 1), np.uint8))
+    depth = darkness(pixels, stroke)
     level, _ = cv2.threshold(depth, 0, 1, cv2.THRESH_OTSU)
     return (depth > max(level, MIN_CONTRAST)).astype(np.uint8)
 

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from rowsmith.core.page import Word
 from rowsmith.document.lines import DESCENT
+from rowsmith.document.ocr.marks import DIGIT, DISPUTED, Mark, Span, checked
 from rowsmith.document.ocr.networks import STRIP_HEIGHT, Character, spell
-from rowsmith.document.ocr.strips import Span, Strip
+from rowsmith.document.ocr.strips import Strip
+from rowsmith.document.ocr.upright import GLYPH
 
 # A capital's height as a share of the font size, in most faces.
 CAP_SHARE = 0.71
@@ -26,31 +28,33 @@ SURE = 0.9
 WIDE_GAP = 0.85
 # In the same unit: a gap too narrow for a space between digits, and a condensed face's character.
 NARROW_GAP, CONDENSED = 0.28, 0.62
-# The confidence of a figure whose ink shows a sign or a point that the speller did not read.
-UNREAD_MARK = 0.5
 # A short strip that is read with less confidence than this, and holds no figure, is a speck.
 SPECK = 0.6
+# So is one this many times as high as the page's usual glyph: a logo or a signature.
+LOGO = 2
 
-_DIGIT = re.compile(r"\d")
 _SHORT_LETTERS = re.compile(r"[acegmnopqrsuvwxyz.,:]+")
+# Alone, these differ from their capitals only in height.
+_CASELESS = frozenset("cosuvwxz")
 _TRIPLE = re.compile(r"(\w)\1\1")
-_DASHES = "-−–—"
+_DUST = re.compile(r"[.,·'`‘’“”\":;_…]*")
 
 
 def read_strip(strip: Strip) -> list[Word]:
-    if sum(right - left for left, right in strip.dashes) >= strip.inked.sum():
+    dashes = [Span(left, right) for kind, left, right in strip.marks if kind == "dash"]
+    if dashes and sum(right - left for left, right in dashes) >= strip.inked.sum():
         # Nothing but dashes, which the speller cannot tell from other strokes without letters beside them.
-        return [_word(strip, [Character("-", dash.left, 1.0)], dash) for dash in strip.dashes]
+        return [_word(strip, [Character("-", dash.left, 1.0)], dash) for dash in dashes]
     words = read_once(strip, QUICK_WIDTH)
     if not words or any(_may_need_room(word, strip) for word in words):
         wide = read_once(strip, 1.0)
         words = wide if least_confidence(wide) >= SURE * least_confidence(words) else words
-    return [] if _is_speck(words) else _clear_of_rules(words, strip)
+    return [] if _is_speck(words, strip) else _clear_of_rules(words, strip)
 
 
 def _may_need_room(word: Word, strip: Strip) -> bool:
     """In narrowed text the speller doubts more, and can run a character into its twin without doubting."""
-    if not _DIGIT.search(word.text):
+    if not DIGIT.search(word.text):
         return word.confidence < SPECK
     is_condensed = word.x1 - word.x0 < CONDENSED * strip.cap * len(
         word.text.replace(",", "").replace(".", "")
@@ -66,10 +70,24 @@ def read_once(strip: Strip, width: float, gamma: float = 1.0) -> list[Word]:
     """One reading, with boxes in pixels. A gamma under 1 darkens pale strokes."""
     pixels = (255 - 255 * strip.shades**gamma).astype(np.uint8)
     characters = spell(pixels, width * pixels.shape[1] * STRIP_HEIGHT / pixels.shape[0])
-    words = [_word(strip, group, span) for group, span in _parted(strip, characters)]
-    if all(_SHORT_LETTERS.fullmatch(word.text) for word in words):
+    words = [_word(strip, group, span) for group, span in _parted(strip, _with_points(strip, characters))]
+    if len(words) == 1 and words[0].text in _CASELESS and strip.cap > 0.9 * GLYPH:
+        words = [replace(words[0], text=words[0].text.upper())]
+    elif all(_SHORT_LETTERS.fullmatch(word.text) for word in words):
         words = [resized(word, strip.cap / SHORT_SHARE) for word in words]
-    return [_signed(word, strip) for word in words if word.text]
+    marks = [Mark(kind, strip.left + left, strip.left + right) for kind, left, right in strip.marks]
+    return [checked(word, marks) for word in words if word.text]
+
+
+def _with_points(strip: Strip, characters: list[Character]) -> list[Character]:
+    """A space that was read between two digits is a point, where the ink shows one."""
+    points = [left for kind, left, _ in strip.marks if kind == "point"]
+    for index in range(1, len(characters) - 1):
+        before, space, after = characters[index - 1 : index + 2]
+        is_between_digits = space.text == " " and (before.text + after.text).isdigit()
+        if is_between_digits and any(before.x < x < after.x for x in points):
+            characters[index] = Character(".", space.x, DISPUTED)
+    return characters
 
 
 def resized(word: Word, size: float) -> Word:
@@ -102,7 +120,7 @@ def _parted(strip: Strip, characters: list[Character]) -> list[tuple[list[Charac
         gap = max(between, key=lambda gap: gap.right - gap.left, default=Span(middle, middle))
         if index > before + 1 or gap.right - gap.left > WIDE_GAP * strip.cap:
             if (last.text + character.text).isdigit() and gap.right - gap.left < NARROW_GAP * strip.cap:
-                groups[-1][-1] = last._replace(confidence=min(last.confidence, UNREAD_MARK))
+                groups[-1][-1] = last._replace(confidence=min(last.confidence, DISPUTED))
             groups.append([])
             cuts.append((gap.left + gap.right) // 2)
         groups[-1].append(character)
@@ -123,23 +141,9 @@ def _word(strip: Strip, characters: list[Character], span: Span) -> Word:
     )
 
 
-def _signed(word: Word, strip: Strip) -> Word:
-    """Gives a figure the dash that its ink begins or ends with, as a doubt."""
-    if not _DIGIT.search(word.text):
-        return word
-    text = word.text
-    for left, right in strip.dashes:
-        if strip.left + left <= word.x0 < strip.left + right and text[0] not in _DASHES:
-            text = "-" + text
-        elif strip.left + left < word.x1 <= strip.left + right and text[-1] not in _DASHES:
-            text += "-"
-    return (
-        word if text == word.text else replace(word, text=text, confidence=min(word.confidence, UNREAD_MARK))
-    )
-
-
-def _is_speck(words: list[Word]) -> bool:
+def _is_speck(words: list[Word], strip: Strip) -> bool:
     text = "".join(word.text for word in words)
-    if len(text) > 2 or _DIGIT.search(text):
-        return False
-    return least_confidence(words) < SPECK or text in ".,·'`:;_"
+    if _DUST.fullmatch(text):
+        return True
+    is_logo = strip.cap > LOGO * GLYPH
+    return least_confidence(words) < SPECK and (is_logo or not DIGIT.search(text)) and len(text) <= 2
