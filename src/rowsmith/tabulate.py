@@ -1,19 +1,18 @@
 """Every table of a file, with no class and no schema."""
 
-import csv
-
 from msgspec import Struct
 
-from rowsmith.core.errors import DocumentError
 from rowsmith.core.grid import PlainTable
 from rowsmith.core.page import Document
 from rowsmith.document import read_document
 from rowsmith.document.formats import format_of
+from rowsmith.document.text import checked_text, is_markup, text_pages
 from rowsmith.table.flat.delimited import delimited_table
 from rowsmith.table.flat.dialect import find_dialect
-from rowsmith.table.flat.forms import is_aligned
+from rowsmith.table.flat.forms import is_single_spaced
 from rowsmith.table.flat.pieces import text_lines
 from rowsmith.table.grounding import Fidelity, fidelity
+from rowsmith.table.plain import plain_tables
 
 
 class Tabulation(Struct, frozen=True):
@@ -36,26 +35,26 @@ def read_tables(name: str, data: bytes, password: str | None = None) -> list[Pla
 def tabulate(name: str, data: bytes, password: str | None = None) -> Tabulation:
     if format_of(name, data) != "text":
         return _by_geometry(read_document(name, data, password=password, rules=True))
-    from rowsmith.document.text import decode_text
+    text = checked_text(name, data)
+    if is_markup(text):
+        return _by_geometry(read_document(name, data))
+    lines = text_lines(text)
+    if dialect := find_dialect(lines, declared=name.lower().endswith((".csv", ".tsv"))):
+        return Tabulation([delimited_table(name, lines, dialect)], {1: dict(enumerate(lines, 1))})
+    return _undelimited(Document(name, text_pages(name, text)), lines)
 
-    lines = text_lines(decode_text(data))
-    pages = {1: dict(enumerate(lines, 1))}
-    if dialect := find_dialect(lines):
-        try:
-            return Tabulation([delimited_table(lines, dialect)], pages)
-        except csv.Error as error:
-            raise DocumentError(
-                "corrupt", f"{name} has a quote that never closes. Mend or remove it."
-            ) from error
-    if is_aligned(lines) and (aligned := _by_geometry(read_document(name, data))).tables:
-        return aligned
-    from rowsmith.table.flat.spaced import spaced_tables
 
-    return Tabulation(spaced_tables(lines), pages)
+def _undelimited(document: Document, lines: list[str]) -> Tabulation:
+    # These bring in NumPy, which no other input needs.
+    from rowsmith.table.flat.pasted import is_dated_list, lay_out
+    from rowsmith.table.flat.spaced import has_word_cells, spaced_tables
+
+    by_geometry = is_dated_list(document) if is_single_spaced(document) else not has_word_cells(lines)
+    if by_geometry and (found := _by_geometry(lay_out(document))).tables:
+        return found
+    return Tabulation(spaced_tables(lines), {1: dict(enumerate(lines, 1))})
 
 
 def _by_geometry(document: Document) -> Tabulation:
-    from rowsmith.table.plain import plain_tables
-
     pages = {page.number: {line.number: line.text for line in page.lines} for page in document.pages}
     return Tabulation(plain_tables(document), pages)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from rowsmith.cli.options import PasswordOption, StoreOption
-from rowsmith.cli.terminal import printable, tell
+from rowsmith.cli.terminal import printable, stdout, tell
 from rowsmith.core.errors import DocumentError, UsageError
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def table(
     inputs = _inputs(paths or [], out)
     for index, source in enumerate(inputs):
         try:
-            found = tabulate(source.name, _read(source), password)
+            found = tabulate(source.name, source.read(), password)
         except DocumentError as error:
             tell(f"Error: {error}", "red")
             failed = True
@@ -62,7 +62,8 @@ def table(
             _draw(source.name if len(inputs) > 1 else "", found.tables)
         elif found.tables or format == "json":
             between = b"\n" if index and format in (None, "csv") else b""
-            typer.echo(between + _encoded(source.name, found, format), nl=False)
+            with stdout() as stream:
+                stream.write(between + _encoded(source.name, found, format))
     if failed:
         raise typer.Exit(1)
 
@@ -81,18 +82,6 @@ def _inputs(paths: list[Path], out: Path | None) -> "list[Input]":
     if not found.documents:
         raise UsageError("no-input", f"There is no file to read in {', '.join(map(str, files))}.")
     return found.documents
-
-
-def _read(source: "Input") -> bytes:
-    from rowsmith.document import check_size
-
-    if source.path is None:
-        return source.data or b""
-    try:
-        check_size(source.name, source.path.stat().st_size)
-        return source.path.read_bytes()
-    except OSError as error:
-        raise DocumentError("unreadable", f"{source} cannot be read: {error.strerror}.") from error
 
 
 def _encoded(name: str, found: "Tabulation", format: Format | None) -> bytes:

@@ -11,12 +11,12 @@ import numpy as np
 
 from rowsmith.table.flat.lattice import Cut, Floats, Ints, Lattice
 from rowsmith.table.flat.tokens import FIGURES, Words
-from rowsmith.table.flat.weights import Scale
+from rowsmith.table.flat.weights import Scale, Weights
 
-ROUNDS = 5
+ROUNDS = 3
 # Before anything is known of the columns, an empty cell costs this much, and less at the end of a row.
 FIRST_EMPTY_COST = 4.0
-FIRST_TRAILING_EMPTY_COST = 3.0
+TRAILING_DISCOUNT = 1.0
 # The share below which a cell counts as unlike its column.
 RARE = 0.04
 _LENGTHS = (1, 2, 3, 4, 6, 9)
@@ -36,19 +36,48 @@ class Columns:
         self._aspects = {
             name: _Aspect(keys, lattice.row[self._cells]) for name, keys in _aspects(cells).items()
         }
+        words = [token for line in lines for token in line]
+        lengths = [len(line) for line in lines]
+        offsets = np.cumsum([0, *lengths])[lattice.row[self._cells]]
+        self._from, self._to = offsets + lattice.start[self._cells], offsets + lattice.end[self._cells]
+        self._word_rows = np.repeat(np.arange(len(lines)), lengths)
+        self._word_aspects = {
+            "words": _Aspect([token.text for token in words], self._word_rows),
+            "word shapes": _Aspect([token.shape for token in words], self._word_rows),
+            "word kinds": _Aspect([token.kind in FIGURES or token.kind for token in words], self._word_rows),
+        }
         self._figure = np.zeros(len(self.filled))
         self._figure[self._cells] = [cell[0].kind in FIGURES for cell in cells]
 
-    def first_chances(self, width: int) -> Floats:
-        empty = np.where(self._trailing, FIRST_TRAILING_EMPTY_COST, FIRST_EMPTY_COST) * ~self.filled
+    def first_chances(self, width: int, empty_cost: float = FIRST_EMPTY_COST) -> Floats:
+        empty = empty_cost * ~self.filled - TRAILING_DISCOUNT * self._trailing
         return self.lattice.chances(np.tile(self.lattice.gap_score - empty, (width, 1)))
 
-    def settle(self, width: int, scale: Scale) -> Floats:
-        """The score of each column and span once the rounds are over."""
-        scores = self.scores(self.first_chances(width), scale)
-        for _ in range(ROUNDS - 1):
-            scores = self.scores(self.lattice.chances(scores), scale)
-        return scores
+    def settle(self, width: int, weights: Weights, thorough: bool) -> Floats:
+        """The score of each column and span once the rounds are over.
+
+        The rounds can agree on a mistake, so a thorough search runs longer, and from a second start.
+        """
+        drafts, cells = [weights.drafts] * ROUNDS, [weights.cells] * ROUNDS
+        if not thorough:
+            return self._rounds(self.first_chances(width), drafts + cells)
+        softer = [{name: value / 2 for name, value in weights.cells.items()}]
+        ends = [
+            self._rounds(self.first_chances(width), drafts + cells),
+            self._rounds(self.first_chances(width), drafts * 2 + softer * ROUNDS + cells * 2),
+            self._rounds(self.first_chances(width, TRAILING_DISCOUNT), drafts[:1] + softer + cells),
+        ]
+        return max(ends, key=lambda scores: self._agreement(scores, weights.cells))
+
+    def _rounds(self, chances: Floats, scales: Sequence[Scale]) -> Floats:
+        for scale in scales[:-1]:
+            chances = self.lattice.chances(self.scores(chances, scale))
+        return self.scores(chances, scales[-1])
+
+    def _agreement(self, scores: Floats, scale: Scale) -> float:
+        """How well the best cuts vouch for one another."""
+        chosen = self.lattice.certain(self.lattice.cuts(self.lattice.best(scores)))
+        return float((self.scores(chosen, scale) * chosen).sum())
 
     def replay(self, known: Sequence[Cut], scale: Scale) -> list[Cut]:
         """Cut the later lines as the first ones are cut."""
@@ -80,6 +109,7 @@ class Columns:
         yield "empty last column", empty * (column == len(chances) - 1) * 1.0
         yield "empty like others", empty * np.log(share + RARE)
         yield "filled like others", self.filled * np.log(1 - share + RARE)
+        yield "empty where others are", empty * share
         yield "empty further right", empty * column / len(chances)
         yield "figure in first column", self._figure * (column == 0)
 
@@ -94,9 +124,23 @@ class Columns:
             share = count / others
             yield f"{name} share", np.log(share + RARE)
             yield f"{name} breaks habit", sameness * (1 - np.sqrt(share))
-            if name in ("text", "first word", "last word"):
-                yield f"{name} seen", count.clip(max=1)
-                yield f"{name} seen in any column", count.sum(axis=0).clip(max=1)
+            if name == "text":
+                anywhere = count.sum(axis=0).clip(max=1)
+                yield "text seen", count.clip(max=1)
+                yield "text seen in any column", anywhere
+                yield "words of text seen", count.clip(max=1) * (self._to - self._from).clip(max=5)
+                yield "words of text seen in any column", anywhere * (self._to - self._from).clip(max=5)
+        yield from self._belonging(cells)
+
+    def _belonging(self, cells: Floats) -> Iterator[tuple[str, Floats]]:
+        """How much a span's words, each by itself, belong in the column."""
+        size = len(self._word_rows) + 1
+        held = (_sums(self._from, cells, size) - _sums(self._to, cells, size)).cumsum(axis=1)[:, :-1]
+        for name, aspect in self._word_aspects.items():
+            count, _ = aspect.seen(held)
+            each = np.log((count + RARE) / (count.sum(axis=0) / len(held) + RARE))
+            totals = np.concatenate([np.zeros((len(held), 1)), each.cumsum(axis=1)], axis=1)
+            yield f"{name} belong", totals[:, self._to] - totals[:, self._from]
 
 
 class _Aspect:
@@ -126,8 +170,7 @@ def _aspects(cells: Sequence[Words]) -> dict[str, list[object]]:
         "outline": [tuple([kind for kind, _ in groupby([token.kind for token in cell])]) for cell in cells],
         "first shape": [cell[0].shape for cell in cells],
         "last shape": [cell[-1].shape for cell in cells],
-        "first kind": [(cell[0].kind in FIGURES) or cell[0].kind for cell in cells],
-        "last kind": [(cell[-1].kind in FIGURES) or cell[-1].kind for cell in cells],
+        "first kind": [cell[0].kind in FIGURES or cell[0].kind for cell in cells],
         "length": list(np.searchsorted(_LENGTHS, [len(cell) for cell in cells]).tolist()),
     }
 

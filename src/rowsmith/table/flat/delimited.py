@@ -1,9 +1,12 @@
 """Delimited text as a table."""
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
 
 from rowsmith.core.grid import Cell, PlainTable
+from rowsmith.document.formats import corrupt
+from rowsmith.document.limits import check_cells
 from rowsmith.table.flat.dialect import Dialect
 from rowsmith.table.flat.pieces import Row, piece, plain_table
 from rowsmith.table.sanity import entity
@@ -12,10 +15,15 @@ from rowsmith.table.sanity import entity
 _RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*")
 
 
-def delimited_table(lines: Sequence[str], dialect: Dialect) -> PlainTable:
+def delimited_table(name: str, lines: Sequence[str], dialect: Dialect) -> PlainTable:
+    try:
+        records = list(dialect.rows(lines))
+    except csv.Error as error:
+        raise corrupt(name, f"cannot be split into cells ({error})") from error
+    check_cells(name, len(records) * max((len(values) for _, values in records), default=0))
     rows = [
         tuple(_cells(lines, first, values, dialect))
-        for first, values in dialect.rows(lines)
+        for first, values in records
         if not (dialect.delimiter == "|" and _RULE.fullmatch(lines[first]))
     ]
     if dialect.delimiter == "|" and all(len(row) > 2 and not row[0] and not row[-1] for row in rows):

@@ -25,13 +25,18 @@ _COMMON = "\t;|,"
 STEADY = 0.9
 # The share of rows that a delimiter must cut, lest a stray mark make a table.
 MIN_CUT_SHARE = 0.3
+# So many rows of one width, this wide or wider, are a table even among many other lines.
+BLOCK_ROWS, BLOCK_WIDTH = 5, 4
+# How readily any quoting but the double quote is believed, and quoting that the text breaks.
+RARE_QUOTE = 0.97
+BROKEN_QUOTING = 0.85
 SAMPLE_LINES = 300
 
 # Where each mark is punctuation and not a delimiter: in a figure, a date, a time, an address or a sentence.
 _IN_FIGURES = r"(?<![^\s(])[^\s\d,]{0,4}\d+(?:,\d+[^\s,]*)+(?!\S)"
 _PUNCTUATION = {
-    ",": re.compile(rf"{_IN_FIGURES}|,(?= |$)"),
-    ";": re.compile(r";(?= |$)|\(\S*;\S*\)"),
+    ",": re.compile(rf"{_IN_FIGURES}|,(?= |$)|\[[^\s\]]{{1,20}}\]"),
+    ";": re.compile(r";(?= )|\(\S*;\S*\)"),
     ":": re.compile(r":(?= |$|//)|\d:\d\d(?::\d\d)?(?!\d)"),
     "#": re.compile(r"(?<!\S)#(?=\S)|(?<=\S)#(?!\S)|^#"),
     "~": re.compile(r"(?<!\S)~|\d~\d"),
@@ -48,7 +53,7 @@ class Dialect(Struct, frozen=True):
     padded: bool = False
     """Whether a quote still opens a cell after the spaces that follow a delimiter."""
 
-    def rows(self, lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    def rows(self, lines: Sequence[str], strict: bool = False) -> Iterator[tuple[int, list[str]]]:
         """Each record's cells, with the index of its first line."""
         reader = csv.reader(
             (line + "\n" for line in lines),
@@ -57,6 +62,7 @@ class Dialect(Struct, frozen=True):
             escapechar=self.escape,
             quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
             skipinitialspace=self.padded,
+            strict=strict,
         )
         first = 0
         for cells in reader:
@@ -65,8 +71,11 @@ class Dialect(Struct, frozen=True):
             first = reader.line_num
 
 
-def find_dialect(lines: Sequence[str]) -> Dialect | None:
-    """The dialect that gives the steadiest and cleanest rows; None for text that no mark delimits."""
+def find_dialect(lines: Sequence[str], declared: bool = False) -> Dialect | None:
+    """The dialect that gives the steadiest and cleanest rows; None for text that no mark delimits.
+
+    `declared` says that the file's name calls it delimited, so that a comma needs no more evidence.
+    """
     sample = lines[:SAMPLE_LINES]
     text = "\n".join(sample)
     quotes = ['"', *(["'"] if "'" in text else []), *([None] if '"' in text else [])]
@@ -74,7 +83,7 @@ def find_dialect(lines: Sequence[str]) -> Dialect | None:
     dialects = [
         Dialect(delimiter, quote, escape, padded)
         for delimiter in DELIMITERS
-        if delimiter in text and _delimits(delimiter, sample)
+        if delimiter in text and ((declared and delimiter in _COMMON) or _delimits(delimiter, sample))
         for quote in quotes
         for escape in escapes
         for padded in ([False, True] if f"{delimiter} {quote}" in text else [False])
@@ -82,10 +91,22 @@ def find_dialect(lines: Sequence[str]) -> Dialect | None:
     scores = [_score(dialect, sample) for dialect in dialects]
     if any(scores):
         return dialects[scores.index(max(scores))]
-    # One column of quoted values.
-    filled = [line.strip() for line in sample if line.strip()]
-    quoted = sum(1 for line in filled if line[0] == line[-1] == '"' and '" "' not in line)
-    return Dialect(",") if 2 * quoted > len(filled) else None
+    spaced = _spaced_and_quoted([line.strip() for line in sample if line.strip()])
+    return spaced or (Dialect(",") if declared else None)
+
+
+def _spaced_and_quoted(lines: Sequence[str]) -> Dialect | None:
+    """Spaces delimit where quotes hold the longer cells together, so that every row has the same number."""
+    dialect = Dialect(" ", padded=True)
+    if 2 * sum(1 for line in lines if '"' in line) <= len(lines) or not any(
+        '"' in line for line in lines[:2]
+    ):
+        return None
+    try:
+        widths = {len(cells) for _, cells in dialect.rows(lines)}
+    except csv.Error:
+        return None
+    return dialect if len(widths) == 1 else None
 
 
 def _delimits(delimiter: str, lines: Sequence[str]) -> bool:
@@ -94,37 +115,66 @@ def _delimits(delimiter: str, lines: Sequence[str]) -> bool:
     punctuation = _PUNCTUATION.get(delimiter)
     if punctuation is None:
         return True
-    marked = [line for line in filled if delimiter in line]
-    bare = sum(1 for line in marked if " " not in line or delimiter in punctuation.sub("", line))
-    if 2 * bare > len(marked):
+    bare = [
+        line
+        for line in filled
+        if delimiter in punctuation.sub("", line) or (delimiter == "," and "," in line and " " not in line)
+    ]
+    if len(bare) >= MIN_CUT_SHARE * len(filled) or _has_block([line.count(delimiter) + 1 for line in bare]):
         return True
-    # With a space after each, only steadiness from the first line on tells a delimiter from a sentence's.
-    rows = [_DATE_COMMA.sub(r"\1", line).split(delimiter + " ") for line in filled]
+    return delimiter in _COMMON and _delimits_with_space(delimiter, filled)
+
+
+def _delimits_with_space(delimiter: str, lines: Sequence[str]) -> bool:
+    """With a space after it, only steadiness from the first line on tells it from punctuation."""
+    rows = [_DATE_COMMA.sub(r"\1", line).split(delimiter + " ") for line in lines]
     width = len(rows[0])
-    steady = sum(1 for row in rows if len(row) == width or (width > 3 and len(row) > 3)) >= STEADY * len(rows)
+    steady = sum(1 for row in rows if len(row) == width or (len(row) > 1 and " " not in row[0]))
     run_on = sum(1 for row in rows if _TRAILING_FIGURE.search(row[-1]))
-    return delimiter in _COMMON and width > 1 and steady and (width > 2 or 2 * run_on < len(rows))
+    return width > 1 and steady >= STEADY * len(rows) and (width > 2 or 2 * run_on < len(rows))
 
 
-def _without_comments(lines: list[str], delimiter: str) -> list[str]:
-    return [line for line in lines if delimiter == "#" or not line.startswith("#")] or lines
+def _has_block(widths: Sequence[int]) -> bool:
+    """Whether enough wide rows agree to be a table, however many notes stand around them."""
+    return any(width >= BLOCK_WIDTH and count >= BLOCK_ROWS for width, count in Counter(widths).items())
+
+
+def _without_comments(lines: Sequence[str], delimiter: str) -> Sequence[str]:
+    """One line that starts with `#` is more often a header than a comment."""
+    kept = [line for line in lines if not line.startswith("#")]
+    return kept if delimiter != "#" and 0 < len(kept) < len(lines) - 1 else lines
 
 
 def _score(dialect: Dialect, lines: Sequence[str]) -> float:
     try:
-        rows = [cells for _, cells in dialect.rows(_without_comments(list(lines), dialect.delimiter))]
+        rows = [cells for _, cells in dialect.rows(_without_comments(lines, dialect.delimiter))]
     except csv.Error:
         return 0.0
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0
-    width, count = widths.most_common(1)[0]
-    steady, cut = count / len(rows), widths.total() / len(rows)
-    if cut < MIN_CUT_SHARE or (dialect.delimiter not in _COMMON and (steady < STEADY or len(rows) < 2)):
+    steady, cut = max(widths.values()) / len(rows), widths.total() / len(rows)
+    if dialect.delimiter not in _COMMON and (steady < STEADY or len(rows) < 2):
+        return 0.0
+    if cut < MIN_CUT_SHARE and not _has_block(list(widths.elements())):
         return 0.0
     soiled = sum(_soil(cell, dialect) for row in rows for cell in row) / sum(map(len, rows))
-    # More columns are more evidence, up to a point.
-    return DELIMITERS[dialect.delimiter] * (steady + cut) * (1 - soiled) * (1 - 0.2 / (width - 1) ** 0.5)
+    # The more columns agree, the less it matters how rare their delimiter is.
+    cuts = max(MIN_CUT_SHARE, sum(1 for row in rows for cell in row if cell.strip()) / len(rows) - 1)
+    belief: float = DELIMITERS[dialect.delimiter] ** (1 / max(1, cuts)) * (1 - 0.2 / cuts**0.5)
+    return belief * (steady + cut) * (1 - soiled) * _quoting_belief(dialect, lines)
+
+
+def _quoting_belief(dialect: Dialect, lines: Sequence[str]) -> float:
+    """Text after a closing quote suggests that the quotes are part of the values."""
+    try:
+        for _ in dialect.rows(lines, strict=True):
+            pass
+    except csv.Error as error:
+        # The sample may end inside a quoted cell.
+        if len(lines) < SAMPLE_LINES or "end of data" not in str(error):
+            return BROKEN_QUOTING
+    return 1.0 if dialect.quote == '"' else RARE_QUOTE
 
 
 def _soil(cell: str, dialect: Dialect) -> float:
@@ -132,7 +182,7 @@ def _soil(cell: str, dialect: Dialect) -> float:
     text = cell.rstrip()
     if not text:
         return 0.0
-    if text[0] == '"' or (text[0] == text[-1] == "'") or '\\"' in text:
+    if (text[0] == text[-1] and text[0] in "\"'") or '\\"' in text:
         return 0.5
     if text.count('"') % 2 or text.endswith("\\"):
         return 0.4

@@ -1,14 +1,24 @@
-"""Which form a text's table has, which decides how it is cut."""
+"""Whether a text still has its layout."""
 
-import re
-from collections.abc import Sequence
+from itertools import islice, pairwise
 
-from rowsmith.table.flat.dialect import SAMPLE_LINES
+from rowsmith.core.page import Document, Line
+from rowsmith.document.text import CHARACTER_WIDTH
 
-_WIDE_GAP = re.compile(r"\S(?: {2,}|\t)\s*\S")
+SAMPLE_LINES = 300
+# Text is aligned when more than this share of its lines have a run of spaces inside them.
+ALIGNED_SHARE = 1 / 3
 
 
-def is_aligned(lines: Sequence[str]) -> bool:
-    """Whether runs of spaces still set the columns apart, as in a printed report."""
-    sample = [line for line in lines[:SAMPLE_LINES] if len(line.split()) > 1]
-    return 3 * sum(1 for line in sample if _WIDE_GAP.search(line)) > len(sample)
+def is_single_spaced(document: Document) -> bool:
+    """Whether a document is typed text with one space between its cells, as between its words."""
+    if any(page.source != "text" for page in document.pages):
+        return False
+    lines = (line for page in document.pages for line in page.lines if len(line.words) > 1)
+    gaps = [_widest_gap(line) for line in islice(lines, SAMPLE_LINES)]
+    typed = bool(gaps) and all(gap % CHARACTER_WIDTH == 0 for gap in gaps)
+    return typed and sum(gap > CHARACTER_WIDTH for gap in gaps) <= ALIGNED_SHARE * len(gaps)
+
+
+def _widest_gap(line: Line) -> float:
+    return max(b.x0 - a.x1 for a, b in pairwise(line.words))

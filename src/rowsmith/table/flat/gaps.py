@@ -6,10 +6,10 @@ from itertools import accumulate, groupby, pairwise
 from statistics import median_low, mode
 
 from rowsmith.table.flat.lines import values
-from rowsmith.table.flat.tokens import Token, Words
+from rowsmith.table.flat.tokens import FIGURES, Token, Words
 
 _WORDY = frozenset({"capital", "lower", "upper", "letter", "joiner", "script"})
-_EDGE = Token("", "", "edge", "edge", "edge", "edge")
+_EDGE = Token("", "", "edge", "edge", "edge", "edge", "edge")
 
 
 class Gaps:
@@ -53,6 +53,12 @@ class Gaps:
                 f"pair {left} {right}",
                 f"followers {_many(self._followers[a.text])} {_many(self._leaders[b.text])} {kinds}",
                 f"ends {self._lasts[a.text] > 0} {self._firsts[b.text] > 0} {kinds}",
+                f"parts {a.part} {b.part} {kinds}",
+                f"part after {a.part}",
+                f"part before {b.part}",
+                f"part next {line[index + 1].part if index + 1 < len(line) else ''} {kinds}",
+                f"lengths {min(len(a.word), 9) // 2} {kinds}",
+                f"next lengths {min(len(b.word), 9) // 2} {kinds}",
                 f"{self._table} run {runs[index]}",
                 f"run {runs[index]} {left} {right}",
             ]
@@ -63,6 +69,7 @@ class Gaps:
         for index, traits in enumerate(_local_traits(line), 1):
             a, b = line[index - 1], line[index]
             before = line[index - 2] if index > 1 else _EDGE
+            looks = f"{b.look == line[0].look} {a.look == line[-1].look} {a.look == b.look}"
             again = f"{words[a.text] > 1} {words[b.text] > 1} {pairs[a.text, b.text] > 1}"
             yield [
                 *traits,
@@ -77,11 +84,18 @@ class Gaps:
                 f"head role before {a.kind} {b.role}",
                 f"head {self._table} again {again}",
                 f"head restarts {b.text == line[0].text} {a.text == line[-1].text}",
-                f"head {self._table} same look {b.look == line[0].look} {a.look == line[-1].look} {a.look == b.look}",
+                f"head {self._table} same look {looks}",
                 f"head {self._table} index {min(index, 3)} {min(len(line) - index, 3)}",
                 f"head {self._table} colon {line[-1].text.endswith(':')}",
                 f"head short {len(a.text) < 4} {len(b.text) < 4}",
             ]
+
+
+def inseparable(a: Token, b: Token) -> bool:
+    """Whether two words of a row are one figure, as a currency sign and its amount are."""
+    if a.shape in ("$", "($", "$(", "±"):
+        return b.kind in FIGURES or b.kind in ("year", "measure")
+    return a.kind in FIGURES and b.shape in ("%", "%)", "±", ")")
 
 
 def _local_traits(line: Words) -> Iterator[list[str]]:
@@ -137,7 +151,7 @@ def _places(line: Words, index: int) -> list[tuple[int, str, str]]:
 
 
 def _family(token: Token) -> str:
-    if token.kind in ("capital", "upper", "letter", "script"):
+    if token.kind in ("capital", "upper", "letter"):
         return "name"
     if token.kind in ("small", "whole", "amount", "percent", "pair", "time", "date", "years", "measure"):
         return "figure"

@@ -22,7 +22,7 @@ class Setting(Struct, frozen=True):
     kinds: tuple[str, ...]
     """What each column holds."""
     place: str
-    """`first`, `upper` or `last` among the lines above the rows, `only` for the one such line, or `inside`."""
+    """`first`, `upper` or `last` among the lines above the rows, `only` for one alone, or `inside`."""
     below: Cut | None
     """The cut of the heading line just below."""
 
@@ -66,7 +66,7 @@ def _ways(odds: Sequence[float], width: int) -> list[list[tuple[float, tuple[int
 
 
 def _placings(count: int, width: int, of_figures: bool) -> list[tuple[int, ...]]:
-    """Columns for so many cells: evenly spaced over the value columns, with or without one over the labels."""
+    """Columns for so many cells: evenly spaced over the values, with or without one over the labels."""
     found = set()
     for stub in (0, 1):
         cells = count - stub
@@ -119,9 +119,9 @@ def _placing_traits(cells: Sequence[Words], columns: tuple[int, ...], setting: S
         f"{form} {stub} dated {any(token.kind == 'month' for token in first)} {setting.place}",
     ]
     if stub and over:
-        names.append(
-            f"{table} stub like next {first[0].look == cells[1][0].look} {first[-1].look == cells[1][-1].look}"
-        )
+        second = cells[1]
+        alike = f"{first[0].look == second[0].look} {first[-1].look == second[-1].look}"
+        names.append(f"{table} stub like next {alike}")
     if form in ("one", "some"):
         step = over[1] - over[0] if len(over) > 1 else width - 1
         spare = width - 1 - over[-1]

@@ -1,5 +1,6 @@
 """Tell the lines that hold a table's data from those that head its columns or its sections."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -26,20 +27,46 @@ def has_figure(line: Words) -> bool:
     return any(values(line))
 
 
+def is_row(line: Words) -> bool:
+    """Whether a line has a figure and one more word with a digit."""
+    return has_figure(line) and sum(any(map(str.isdigit, token.text)) for token in line) > 1
+
+
+def title_lines(lines: Sequence[Words]) -> int:
+    """How many short lines stand above the header of a list. Above figures they may be headers themselves."""
+    header = next((index for index, line in enumerate(lines[1 : MAX_HEADER_LINES + 1]) if is_row(line)), 0)
+    if has_figure(lines[header]) or any(2 * len(line) > len(lines[header]) for line in lines[:header]):
+        return 0
+    dated = sum(1 for line in lines if any(token.kind == "date" for token in line))
+    return header if 3 * dated > len(lines) or not labelled(lines[header:]) else 0
+
+
 def labelled(lines: Sequence[Words]) -> bool:
     """Whether the rows are mostly a label followed by figures, as in accounts and statistics."""
     with_figures = [(line, found) for line in lines[1:] if any(found := values(line))]
-    rows = sum(1 for line, found in with_figures if _ends_in_figure(line, found) and not found[0])
+    rows = sum(1 for line, found in with_figures if _ends_in_figure(line, found) and not _numbered(line))
     return 2 * rows > len(with_figures) and 5 * rows >= 2 * (len(lines) - 1)
 
 
 def headings(lines: Sequence[Words], of_figures: bool) -> list[bool]:
     """For each line, whether it is a header or a section's title."""
-    if not of_figures:
-        return [line == lines[0] and not _like_the_rest(lines) for line in lines]
-    found = [not has_figure(line) for line in lines]
+    figures = [has_figure(line) for line in lines]
+    headed = not _like_the_rest(lines)
+    found = [
+        (headed and line == lines[0]) or (of_figures and not has)
+        for line, has in zip(lines, figures, strict=True)
+    ]
+    if not of_figures and not all(figures[len(lines) // 3 + 1 :]):
+        return found
+    endings = Counter(line[-1].kind for line in lines)
     for index, line in enumerate(lines[:MAX_HEADER_LINES]):
-        if _is_data(line) and (index > 0 or _like_the_rest(lines)):
+        usual = endings[line[-1].kind] > len(lines) / 3
+        data = (
+            _is_data(line, usual)
+            if of_figures
+            else figures[index] or line[0].kind == lines[-1][0].kind != "capital"
+        )
+        if data and (index > 0 or not headed):
             break
         found[index] = True
     return found
@@ -49,9 +76,15 @@ def _ends_in_figure(line: Words, found: list[bool]) -> bool:
     return found[-1] or (len(line) > 1 and found[-2] and line[-1].kind in ("mark", "unit", "none", "measure"))
 
 
-def _is_data(line: Words) -> bool:
+def _numbered(line: Words) -> bool:
+    return line[0].kind in ("small", "whole") and line[0].shape[0] == "9"
+
+
+def _is_data(line: Words, usual_ending: bool) -> bool:
     found = values(line)
-    return _ends_in_figure(line, found) or any(token.kind == "amount" for token in line)
+    if found[-1] or any(token.kind == "amount" for token in line):
+        return True
+    return _ends_in_figure(line, found) and (usual_ending or line[-1].kind != "unit")
 
 
 def _like_the_rest(lines: Sequence[Words]) -> bool:

@@ -4,12 +4,9 @@ import re
 from collections.abc import Sequence
 
 from rowsmith.core.grid import Cell, PlainTable
+from rowsmith.document.text import CHARACTER_WIDTH, LINE_HEIGHT
 
 Row = tuple[tuple[Cell, ...], ...]
-
-# A text's boxes are those of a page typed in a fixed-width font.
-CHARACTER_WIDTH = 6.0
-LINE_HEIGHT = 12.0
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _WORD = re.compile(r"\S+")

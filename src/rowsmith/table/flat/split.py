@@ -10,18 +10,19 @@ from msgspec import Struct
 
 from rowsmith.table import sanity
 from rowsmith.table.flat.columns import Columns
-from rowsmith.table.flat.gaps import Gaps
+from rowsmith.table.flat.gaps import Gaps, inseparable
 from rowsmith.table.flat.headers import Setting, best_heading, column_kinds
-from rowsmith.table.flat.lattice import Cut
+from rowsmith.table.flat.lattice import NEVER_CUT, Cut
 from rowsmith.table.flat.lines import headings, labelled
 from rowsmith.table.flat.tokens import Words
+from rowsmith.table.flat.totals import place_totals
 from rowsmith.table.flat.weights import Traits, Weights, weigh, weigh_names
 
 # The columns are learnt from this many lines, and the rest are cut in batches against them.
-SAMPLE_LINES = 100
+SAMPLE_LINES = 80
 BATCH_LINES = 500
 MAX_WIDTH = 60
-MAX_WIDTHS_TRIED = 5
+MAX_WIDTHS_TRIED = 4
 
 
 class Split(Struct, frozen=True):
@@ -32,20 +33,20 @@ class Split(Struct, frozen=True):
     traits: Traits
 
 
-def split_lines(lines: Sequence[Words], weights: Weights) -> Split:
+def split_lines(lines: Sequence[Words], weights: Weights, header_odds: list[float] | None = None) -> Split:
+    """`header_odds` says that the first line is the only header, and how likely a cut is at its spaces."""
     chosen = sample_of(len(lines))
-    sample = Lines([lines[index] for index in chosen], weights)
-    best = max(map(sample.split, sample.widths()), key=lambda split: weigh(split.traits, weights.widths))
-    if len(chosen) == len(lines):
-        return best
+    sample = Lines([lines[index] for index in chosen], weights, header_odds)
+    width = max(sample.widths(), key=lambda width: weigh(sample.split(width).traits, weights.widths))
+    best = sample.split(width, thorough=True)
     found = dict(zip(chosen, zip(best.cuts, best.headings, strict=True), strict=True))
     rest = [index for index in range(len(lines)) if index not in found]
     for start in range(0, len(rest), BATCH_LINES):
         batch = rest[start : start + BATCH_LINES]
-        both = Lines([*sample.lines, *(lines[index] for index in batch)], weights, sample)
+        both = Lines([*sample.lines, *(lines[index] for index in batch)], weights, header_odds, sample)
         found.update(zip(batch, both.replay(best), strict=True))
-    ordered = [found[index] for index in range(len(lines))]
-    return Split([cut for cut, _ in ordered], [heading for _, heading in ordered], best.traits)
+    cuts, are_headings = zip(*(found[index] for index in range(len(lines))), strict=True)
+    return Split(place_totals(lines, cuts, are_headings), list(are_headings), best.traits)
 
 
 def sample_of(count: int) -> list[int]:
@@ -59,11 +60,19 @@ def sample_of(count: int) -> list[int]:
 class Lines:
     """Some lines, with all that can be known of them before a number of columns is chosen."""
 
-    def __init__(self, lines: Sequence[Words], weights: Weights, sample: "Lines | None" = None) -> None:
+    def __init__(
+        self,
+        lines: Sequence[Words],
+        weights: Weights,
+        header_odds: list[float] | None = None,
+        sample: "Lines | None" = None,
+    ) -> None:
         self.lines, self._weights = lines, weights
-        self.of_figures: bool = sample.of_figures if sample else labelled(lines)
+        self.of_figures: bool = sample.of_figures if sample else header_odds is None and labelled(lines)
         known: list[bool] = sample.headings if sample else []
         self.headings = known + headings(lines, self.of_figures)[len(known) :]
+        if header_odds is not None:
+            self.headings = [True] + [False] * (len(lines) - 1)
         if all(self.headings):
             self.headings = [False] * len(lines)
         self.body = [index for index, heading in enumerate(self.headings) if not heading]
@@ -74,25 +83,31 @@ class Lines:
             for line, heading in zip(lines, self.headings, strict=True)
         ]
         self.odds = [[weigh_names(names, weights.gaps) for names in line] for line in self.gap_traits]
+        if header_odds is not None:
+            self.odds[0] = header_odds
+        for index in self.body:
+            for place, (a, b) in enumerate(pairwise(lines[index])):
+                if inseparable(a, b):
+                    self.odds[index][place] = 2 * NEVER_CUT
         self.columns = Columns(self._rows, [self.odds[index] for index in self.body])
         self._counts = [1 + sum(1 / (1 + math.exp(-value)) for value in line) for line in self.odds]
+        self._header_count = max(self._counts[: self.body[0]], default=0.0)
 
     def widths(self) -> list[int]:
         """The numbers of columns worth trying: near what the fuller rows and the header suggest."""
         counts = sorted(self._counts[index] for index in self.body)
         typical = counts[len(counts) * 2 // 3]
         hints = [typical, typical, counts[len(counts) * 9 // 10]]
-        if self.headings[0] and not self.of_figures:
-            hints += [self._counts[0]] * 2
+        hints += [self._header_count] * (1 if self.of_figures else 2) if self.headings[0] else []
         longest = min(MAX_WIDTH, max(map(len, self.lines)))
         votes = {
             width: sum(math.exp(-abs(width - hint)) for hint in hints) for width in range(1, longest + 1)
         }
-        return sorted(votes, key=lambda width: -votes[width])[: 3 if self.of_figures else MAX_WIDTHS_TRIED]
+        return sorted(votes, key=lambda width: -votes[width])[:MAX_WIDTHS_TRIED]
 
-    def split(self, width: int) -> Split:
+    def split(self, width: int, thorough: bool = False) -> Split:
         lattice = self.columns.lattice
-        scores = self.columns.settle(width, self._weights.cells)
+        scores = self.columns.settle(width, self._weights, thorough)
         path = lattice.best(scores)
         body = lattice.cuts(path)
         cuts, heading_scores = self._with_headings(body)
@@ -110,6 +125,9 @@ class Lines:
             "headings": sum(heading_scores) / max(1, len(heading_scores)),
             "rows of this count": sum(round(self._counts[i]) == width for i in self.body) / lattice.rows,
             "a word for each header": float(self.headings[0] and len(self.lines[0]) == width),
+            "fewer than the header": max(0.0, self._header_count - width),
+            "more than the header": max(0.0, width - self._header_count) * self.headings[0],
+            "fewer than the fullest row": max(0.0, max(self._counts[i] for i in self.body) - width) ** 0.5,
             **self._soundness(body),
         }
         return Split(

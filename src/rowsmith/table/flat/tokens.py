@@ -7,16 +7,14 @@ from functools import lru_cache
 from msgspec import Struct
 
 # Words that tie their neighbours together. Each is its own shape.
-_JOINERS = frozenset(
-    ["a", "an", "and", "as", "at", "by", "da", "de", "del", "der", "di", "du", "for", "from", "in", "la", "le", "of", "on", "or", "per", "the", "to", "van", "von", "vs", "with"]
-)
+_JOINERS = re.compile("an?|and|a[st]|by|d[aeiu]|de[lr]|for|from|in|l[ae]|o[fnr]|per|the|to|van|von|vs|with")
 _WORD_KINDS = {
     word: kind
     for kind, words in {
         "month": "january february march april may june july august september october november december "
         "jan feb mar apr jun jul aug sep sept oct nov dec",
-        "unit": "am pm bps cm cr dr ft g ha km kg lb lbs m mg mi min ml mm mph s sec sq yr yrs "
-        "days weeks months years thousand million billion thousands millions billions",
+        "unit": "am pm bps cm cr dr ft g ha km kg lb lbs m mg mi min ml mm mph s sec sq yr yrs days weeks "
+        "months years thousand million billion thousands millions billions",
         "none": "n/a na n.a nd ns nm nil none tba tbd unknown yes",
     }.items()
     for word in words.split()
@@ -25,17 +23,38 @@ _WORD_KINDS = {
 _HEADER_ROLES = {
     word: role
     for role, words in {
-        "qualifier": "accumulated actual annual avg average beginning closing current due end ending first "
-        "former full gross high initial last low market max maximum mean median min minimum monthly net new "
-        "next opening original other overall previous prior second start third total weighted",
+        "qualifier": "accumulated actual annual available avg average beginning closing current daily due "
+        "end ending first former full gross high initial last low market max maximum mean median min "
+        "minimum monthly net new next opening original other overall posted posting previous prior running "
+        "second start third total transaction weighted",
         "when": "date dates day month period quarter season time week year years",
-        "figure": "# % age amount area balance capacity change charge charges cost count credit credits debit "
-        "debits deposit deposits fee fees height id income length no number payment payments percent "
+        "figure": "# % age amount area balance capacity change charge charges cost count credit credits "
+        "debit debits deposit deposits fee fees height id income length no number payment payments percent "
         "percentage points position price qty quantity rank rate ratio rent score share shares size tax "
         "value volume weight withdrawal withdrawals",
-        "text": "address author category city class code comment comments company country description "
-        "details group item location method model name note notes owner particulars place reference region "
-        "remarks result source state status title type unit",
+        "remark": "comment comments note notes remark remarks",
+        "text": "address author category city class code company country description details group item "
+        "location method model name owner particulars place reference region result source state status "
+        "title type unit",
+    }.items()
+    for word in words.split()
+}
+# What a word tends to do in the name of a person, a place or a firm.
+_NAME_ROLES = {
+    word: role
+    for role, words in {
+        "opens": "al central de der dr east eastern el fort great la lake las le los mount mr mrs ms "
+        "national new north northern old port royal saint san santa sir south southern st the van von west "
+        "western",
+        "closes": "academy association ave avenue bank bay beach center centre church city club co college "
+        "company corp corporation county district group hall hill hills ii iii inc institute island "
+        "islands jr league limited llc ltd park party plc province rd republic river road school sr state "
+        "states station street university valley",
+        "country": "argentina australia austria belgium brazil bulgaria canada chile china colombia "
+        "croatia cuba denmark egypt england ethiopia finland france germany greece hungary india indonesia "
+        "iran ireland israel italy japan kenya korea malaysia mexico morocco netherlands nigeria norway "
+        "pakistan peru philippines poland portugal romania russia scotland serbia singapore spain sweden "
+        "switzerland thailand turkey ukraine usa venezuela vietnam wales",
     }.items()
     for word in words.split()
 }
@@ -58,6 +77,7 @@ _THOUSANDS = re.compile(r"9{1,3}(,999)+")
 _LOOK_ALIKES = str.maketrans("“”„‘’", '"""\'\'')
 # Enough of a shape to tell kinds of value apart; the rest would only make each one unique.
 _SHAPE_LENGTH = 12
+_LAST_LATIN_OR_GREEK = "\u03ff"
 
 FIGURES = frozenset({"small", "whole", "percent", "amount", "time", "pair", "dash"})
 
@@ -73,6 +93,9 @@ class Token(Struct, frozen=True, gc=False):
     shape: str
     """Letters and digits masked, as in `Aa` or `(9.99)`."""
     role: str
+    """What it tends to do in a header."""
+    part: str
+    """What it tends to do in a name."""
 
 
 Words = tuple[Token, ...]
@@ -98,7 +121,7 @@ def _token(text: str) -> Token:
         masked = _RUNS.sub(r"\1\2\3", "".join([_mask(char) for char in plain]))
         shape = _THOUSANDS.sub("9,999", masked)[:_SHAPE_LENGTH]
     role = _HEADER_ROLES.get(word.removesuffix("(s"), "other")
-    return Token(text, word, kind, look, shape, role)
+    return Token(text, word, kind, look, shape, role, _NAME_ROLES.get(word, "other"))
 
 
 def _plain(char: str) -> str:
@@ -108,7 +131,7 @@ def _plain(char: str) -> str:
 
 def _mask(char: str) -> str:
     if char.isalpha():
-        return "A" if char.isupper() else "a" if char.islower() else "x"
+        return "x" if char > _LAST_LATIN_OR_GREEK else "A" if char.isupper() else "a"
     return "9" if char.isdigit() else char
 
 
@@ -122,11 +145,13 @@ def _kind(core: str, word: str) -> str:
         return "dash" if core.endswith("-") else "currency"
     if not any(map(str.isalpha, core)):
         return "dash" if not core.strip("-") else "mark"
-    if core in _JOINERS:
+    if _JOINERS.fullmatch(core):
         return "joiner"
     if word in _WORD_KINDS and (len(word) > 1 or core.islower()):
         return _WORD_KINDS[word]
+    letter = next(char for char in core if char.isalpha())
+    if letter > _LAST_LATIN_OR_GREEK:
+        return "script"
     if core.isupper():
         return "letter" if len(core) == 1 else "upper"
-    letter = next(char for char in core if char.isalpha())
-    return "capital" if letter.isupper() else "lower" if letter.islower() else "script"
+    return "capital" if letter.isupper() else "lower"

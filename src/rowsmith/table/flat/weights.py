@@ -14,6 +14,8 @@ Traits = dict[str, float]
 
 class Weights(msgspec.Struct, frozen=True):
     gaps: Scale
+    drafts: Scale
+    """For cells in the first rounds, while the other rows' cuts are still rough."""
     cells: Scale
     headers: Scale
     widths: Scale

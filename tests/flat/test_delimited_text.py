@@ -1,0 +1,62 @@
+import pytest
+
+from rowsmith.core.errors import DocumentError
+from rowsmith.table.grounding import grid_of
+from rowsmith.tabulate import read_tables, tabulate
+
+CASES = {
+    "semicolons beside decimal commas": (
+        "a;b\n1,5;2,25\n3,5;4,75",
+        [["a", "b"], ["1,5", "2,25"], ["3,5", "4,75"]],
+    ),
+    "doubled quotes": ('a,b\n"say ""hi"", then go",2', [["a", "b"], ['say "hi", then go', "2"]]),
+    "backslash escapes": ('"a","b"\r"say \\"hi\\", go","2"', [["a", "b"], ['say "hi", go', "2"]]),
+    "single quotes": ("'a','b'\n'x, y','2'\n'z','3'", [["a", "b"], ["x, y", "2"], ["z", "3"]]),
+    "apostrophes are not quotes": ("a,b\n'tis,2\nit's,3", [["a", "b"], ["'tis", "2"], ["it's", "3"]]),
+    "rare delimiter": (
+        "a#b#c#d\n1#x, y#3#4\n5#z, w#7#8",
+        [list("abcd"), ["1", "x, y", "3", "4"], ["5", "z, w", "7", "8"]],
+    ),
+    "space after each comma": ("name, town\nAnn Lee, Leeds", [["name", "town"], ["Ann Lee", "Leeds"]]),
+    "quote after a space": ('a, b\n1, "x, y"\n2, z', [["a", "b"], ["1", "x, y"], ["2", "z"]]),
+    "ragged rows": ("note\na,b,c\n1,2", [["note", "", ""], ["a", "b", "c"], ["1", "2", ""]]),
+    "spaces and quotes": ('"a b" c\n"d e f" 2', [["a b", "c"], ["d e f", "2"]]),
+    "quotes inside values": ('a;b\n"Big" Al;2\nBo;3', [["a", "b"], ['"Big" Al', "2"], ["Bo", "3"]]),
+    "addresses": ("http://a.example/x\nhttp://b.example/y", [["http://a.example/x"], ["http://b.example/y"]]),
+    "one column of names": (
+        "Leeds\nNew York\nOslo\nCape Town",
+        [["Leeds"], ["New York"], ["Oslo"], ["Cape Town"]],
+    ),
+    "tabs": ("a b\tc\n1,200\t3", [["a b", "c"], ["1,200", "3"]]),
+    "markdown": ("| a | b |\n|---|--:|\n| x y | 2 |", [["a", "b"], ["x y", "2"]]),
+    "thousands are not delimiters": (
+        "Item Cost\nBig barn 1,200\nShed 3,400",
+        [["Item", "Cost"], ["Big barn", "1,200"], ["Shed", "3,400"]],
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "grid"), CASES.values(), ids=CASES)
+def test_dialect_is_found_and_every_cell_is_in_the_input(text, grid):
+    found = tabulate("a.txt", text.encode())
+    (table,) = found.tables
+    assert grid_of(table) == grid
+    assert (found.fidelity(table).coverage, found.fidelity(table).hallucination_rate) == (1, 0)
+
+
+def test_cell_over_two_lines_has_a_piece_on_each():
+    (table,) = read_tables("a.csv", b'a,b\n"one\ntwo",3\n4,5\n')
+    assert [[(part.text, part.line) for part in cell] for cell in table.rows[1]] == [
+        [("one", 2), ("two", 3)],
+        [("3", 3)],
+    ]
+    assert table.rows[2][0][0].line == 4
+
+
+def test_first_row_with_a_figure_is_not_a_header():
+    assert [read_tables("a.csv", text)[0].header_rows for text in (b"a,b\n1,2", b"a,0\n1,2")] == [1, 0]
+
+
+def test_quote_that_swallows_the_file_is_refused_by_name():
+    with pytest.raises(DocumentError, match=r"big\.csv cannot be split"):
+        read_tables("big.csv", b"a,b\n" * 400 + b'1,"2\n' + b"3,4\n" * 40_000)
