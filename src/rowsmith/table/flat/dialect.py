@@ -42,7 +42,7 @@ _PUNCTUATION = {
     "~": re.compile(r"(?<!\S)~|\d~\d"),
     "^": re.compile(r"\^(?=[\d\s]|$)"),
 }
-_DATE_COMMA = re.compile(r"(?<=[a-z.] )(\d\d?),(?= \d{4})")
+_NEVER_DELIMITS = re.compile(rf"{_IN_FIGURES}|(?<=[a-z.] )\d\d?,(?= \d{{4}}| *$)")
 _TRAILING_FIGURE = re.compile(r"\S \S*\d\S*$")
 
 
@@ -126,12 +126,14 @@ def _delimits(delimiter: str, lines: Sequence[str]) -> bool:
 
 
 def _delimits_with_space(delimiter: str, lines: Sequence[str]) -> bool:
-    """With a space after it, only steadiness from the first line on tells it from punctuation."""
-    rows = [_DATE_COMMA.sub(r"\1", line).split(delimiter + " ") for line in lines]
-    width = len(rows[0])
-    steady = sum(1 for row in rows if len(row) == width or (len(row) > 1 and " " not in row[0]))
-    run_on = sum(1 for row in rows if _TRAILING_FIGURE.search(row[-1]))
-    return width > 1 and steady >= STEADY * len(rows) and (width > 2 or 2 * run_on < len(rows))
+    """With a space after it, a mark delimits only if nearly every line has it, the header among them."""
+    rows = [_NEVER_DELIMITS.sub("0", line).split(delimiter) for line in lines]
+    cut = [row for row in rows if len(row) > 1 or " " not in row[0]]
+    if len(cut) < STEADY * len(rows) or cut[0] is not rows[0]:
+        return False
+    # Figures parted by spaces after the last mark are cells that it does not delimit.
+    run_on = sum(1 for row in cut if _TRAILING_FIGURE.search(row[-1]))
+    return 2 * run_on < len(cut) or min(map(len, cut)) > 2
 
 
 def _has_block(widths: Sequence[int]) -> bool:
@@ -154,7 +156,7 @@ def _score(dialect: Dialect, lines: Sequence[str]) -> float:
     if not widths:
         return 0.0
     steady, cut = max(widths.values()) / len(rows), widths.total() / len(rows)
-    if dialect.delimiter not in _COMMON and (steady < STEADY or len(rows) < 2):
+    if dialect.delimiter not in _COMMON and (steady < STEADY or len(rows) + max(widths) < 4):
         return 0.0
     if cut < MIN_CUT_SHARE and not _has_block(list(widths.elements())):
         return 0.0
@@ -166,7 +168,10 @@ def _score(dialect: Dialect, lines: Sequence[str]) -> float:
 
 
 def _quoting_belief(dialect: Dialect, lines: Sequence[str]) -> float:
-    """Text after a closing quote suggests that the quotes are part of the values."""
+    """Text after a closing quote suggests that the quotes are part of the values.
+
+    Single quotes are believed fully once they are seen to guard a delimiter.
+    """
     try:
         for _ in dialect.rows(lines, strict=True):
             pass
@@ -174,7 +179,11 @@ def _quoting_belief(dialect: Dialect, lines: Sequence[str]) -> float:
         # The sample may end inside a quoted cell.
         if len(lines) < SAMPLE_LINES or "end of data" not in str(error):
             return BROKEN_QUOTING
-    return 1.0 if dialect.quote == '"' else RARE_QUOTE
+    if dialect.quote != "'":
+        return 1.0 if dialect.quote else RARE_QUOTE
+    mark = re.escape(dialect.delimiter)
+    guarded = re.compile(rf"(^|{mark}) *'[^']*{mark}[^']*'($|{mark})")
+    return 1.0 if any(map(guarded.search, lines)) else RARE_QUOTE
 
 
 def _soil(cell: str, dialect: Dialect) -> float:
