@@ -17,7 +17,7 @@ from rowsmith.core.grid import PlainTable
 from rowsmith.core.job import DateOrder, Job, ModelSettings, SandboxChoice
 from rowsmith.core.result import Result
 from rowsmith.core.table import Json
-from rowsmith.manage.classes import _schema_of as given_schema
+from rowsmith.manage.inputs import given_schema
 from rowsmith.output.folder import FORMATS, Format
 from rowsmith.store import default_store
 

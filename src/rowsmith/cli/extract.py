@@ -90,8 +90,7 @@ def extract(
     """
     from rowsmith.batch.passwords import parse_passwords
     from rowsmith.batch.run import Settings
-    from rowsmith.manage.classes import _schema_of as given_schema
-    from rowsmith.manage.inputs import given_text
+    from rowsmith.manage.inputs import given_schema, given_text
     from rowsmith.store import default_store
 
     limits = {"max_calls": max_calls, "max_tokens": max_tokens, "calls_per_minute": calls_per_minute}

@@ -1,10 +1,8 @@
 """Registering a class, and seeing how it reads an example."""
 
-import json
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,13 +13,10 @@ from rowsmith.core.result import Result
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import TableClass
 from rowsmith.manage.drafting import draft_class, inherit_class
-from rowsmith.manage.inputs import given_bytes, given_text
+from rowsmith.manage.inputs import GivenSchema, given_bytes, given_schema
 from rowsmith.mapping.target import bind_target
 from rowsmith.store import Store, default_store
 from rowsmith.store.folder import checked_name
-
-if TYPE_CHECKING:
-    from pydantic import BaseModel
 
 
 class Example(Struct, frozen=True):
@@ -43,7 +38,7 @@ class Registration(Struct, frozen=True):
 
 def register_class(
     name: str,
-    schema: "Json | str | PathLike[str] | type[BaseModel]",
+    schema: GivenSchema,
     *,
     like: str | None = None,
     describe: str = "",
@@ -63,7 +58,7 @@ def register_class(
             "Choose another name, or add --replace to draft it anew, which loses edits made by hand.",
         )
     documents = [(str(path), given_bytes(Path(path))) for path in examples]
-    table_class = _drafted(shelf, name, _schema_of(schema), like, describe, notes)
+    table_class = _drafted(shelf, name, given_schema(schema), like, describe, notes)
     job = Job(name, str(shelf.folder), sandbox=sandbox)
     bind_target(table_class, job)
     folder = shelf.save_class(table_class)
@@ -82,18 +77,6 @@ def _drafted(
     """The class as it will be saved. Whatever improves on the rules' draft belongs at the end of this."""
     draft = inherit_class(name, schema, store.load_class(like)) if like else draft_class(name, schema)
     return replace(draft, description=describe or draft.description, notes=f"{draft.notes}\n{notes}".strip())
-
-
-def _schema_of(schema: "Json | str | PathLike[str] | type[BaseModel]") -> Json:
-    if isinstance(schema, dict):
-        return schema
-    if isinstance(schema, type):
-        return schema.model_json_schema()
-    try:
-        found: Json = json.loads(given_text(Path(schema)))
-    except ValueError as error:
-        raise UsageError("schema", f"{schema} is not JSON: {error}.") from error
-    return found
 
 
 def _example(table_class: TableClass, job: Job, result: Result) -> Example:

@@ -1,8 +1,17 @@
 """The files that a person names in a command."""
 
+import json
+from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from rowsmith.core.errors import UsageError
+from rowsmith.core.table import Json
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+GivenSchema: TypeAlias = "Json | str | PathLike[str] | type[BaseModel]"
 
 
 def given_bytes(path: Path) -> bytes:
@@ -17,3 +26,15 @@ def given_text(path: Path) -> str:
         return given_bytes(path).decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         raise UsageError("unreadable", f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def given_schema(schema: GivenSchema) -> Json:
+    if isinstance(schema, dict):
+        return schema
+    if isinstance(schema, type):
+        return schema.model_json_schema()
+    try:
+        found: Json = json.loads(given_text(Path(schema)))
+    except ValueError as error:
+        raise UsageError("schema", f"{schema} is not JSON: {error}.") from error
+    return found
