@@ -145,7 +145,7 @@ def _print_accuracy(output: Path, statements: list[Statement], grids: dict[str, 
     status = [document["status"] for document in read_summary(output)["documents"]]
     f1 = 2 * sum(right.values()) / (total + sum(map(len, records.values())))
     print(
-        f"\nRowsmith, by date and signed amount: F1 {f1:.3f}; {len(exact)} of {len(labels)} statements exact, "
+        f"\nRowsmith, by date and signed amount: F1 {f1:.3f}; {len(exact)} of {len(labels)} exact, "
         f"{sum(status[n] == 'verified' for n in labels)} verified, "
         f"{sum(status[n] in PUBLISHED for n in labels.keys() - exact)} wrong but published."
     )

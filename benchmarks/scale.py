@@ -40,9 +40,7 @@ def many(scratch: Path, documents: int, layouts: int, sandbox: str) -> None:
     print(f"{documents - wrong.total():,} of {documents:,} in {layouts} layouts exact: {summary['counts']}")
     for (layout, status), count in wrong.most_common():
         print(f"  not exact: {count} of {layout}, {status}")
-    print(
-        f"{summary['pages']:,} pages, {cost.wall:,.1f} s, {cost.cpu:,.1f} CPU s, {summary['compiled']} compiled"
-    )
+    print(f"{summary['pages']:,} pages, {cost.wall:,.1f} s, {cost.cpu:,.1f} CPU s, {summary['compiled']} new")
     print(f"Run again with nothing changed: {run(command, env).wall:,.1f} s.")
     size = -(-len(cost.memory) // _QUARTERS)
     quarters = [cost.memory[start : start + size] for start in range(0, len(cost.memory), size)]

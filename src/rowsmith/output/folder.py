@@ -4,6 +4,7 @@ import errno
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -150,15 +151,21 @@ class OutputFolder:
             lock.release()
 
     def _path(self, folder: str, name: str, suffix: str) -> Path:
-        path = Path(name)
-        if path.anchor or ".." in path.parts or "\0" in name or not path.name:
+        if not _stays_inside(name):
             raise UsageError("bad-name", f"{name!r} is not the name of a document in {self.root}.")
-        return self.root.joinpath(folder, f"{name}.{suffix}")
+        return self.root / f"{folder}/{name}.{suffix}"
 
     def _remove(self, *paths: Path) -> None:
         with writing(self.root):
             for path in paths:
                 path.unlink(missing_ok=True)
+
+
+@lru_cache(maxsize=1)
+def _stays_inside(name: str) -> bool:
+    """Remembered, since writing a document asks a dozen times."""
+    path = Path(name)
+    return bool(path.name) and not path.anchor and ".." not in path.parts and "\0" not in name
 
 
 def _read(path: Path, decode: Callable[[bytes], T]) -> T:
