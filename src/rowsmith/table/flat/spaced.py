@@ -61,16 +61,16 @@ def _table(lines: Sequence[str], block: list[int]) -> PlainTable:
         return replace(_table(lines, block[titles:]), title=title)
     if _is_one_column(words):
         rows = [
-            _row(lines[index], index + 1, (0, len(line))) for index, line in zip(block, words, strict=True)
+            cut_row(lines[index], index + 1, (0, len(line))) for index, line in zip(block, words, strict=True)
         ]
         return plain_table(rows, 0)
     if len(block) > 2 and has_word_cells([lines[index] for index in block]):
         cut = range(len(words[0]) + 1)
         return plain_table(
-            [_row(lines[index], index + 1, cut) for index in block], int(headings(words, False)[0])
+            [cut_row(lines[index], index + 1, cut) for index in block], int(headings(words, False)[0])
         )
     split = split_lines(words, fitted())
-    rows = [_row(lines[index], index + 1, cut) for index, cut in zip(block, split.cuts, strict=True)]
+    rows = [cut_row(lines[index], index + 1, cut) for index, cut in zip(block, split.cuts, strict=True)]
     header_rows = split.headings.index(False)
     # A line with only a label, just above the rows, is the first section's title.
     while header_rows > 1 and not any(rows[header_rows - 1][1:]):
@@ -87,7 +87,7 @@ def _is_one_column(lines: Sequence[Words]) -> bool:
     )
 
 
-def _row(line: str, number: int, cut: Sequence[int]) -> Row:
+def cut_row(line: str, number: int, cut: Sequence[int]) -> Row:
     words = word_spans(line)
     return tuple(
         [(piece(line, number, words[a][0], words[b - 1][1]),) if b > a else () for a, b in pairwise(cut)]
