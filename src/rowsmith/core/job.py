@@ -28,6 +28,8 @@ class ModelSettings(Struct, frozen=True):
     max_tokens: int = 400_000
     timeout: float = 120.0
     calls_per_minute: int | None = None
+    critique: bool = True
+    """Whether a table that breaks the sanity rules goes to a critic and is tried again."""
 
 
 class Job(Struct, frozen=True):

@@ -20,6 +20,7 @@ class Reading(Struct, frozen=True):
     """The shapes that were found and are not the class's."""
     index: tuple[Json, ...] = ()
     warnings: tuple[str, ...] = ()
+    decimal_mark: str = "."
 
 
 class Plan(Struct, frozen=True):

@@ -45,6 +45,8 @@ class Check(Struct, frozen=True):
     """The class fields that it proves when it passes."""
     complete: bool = False
     """Whether passing shows that no row is missing from the document."""
+    advisory: bool = False
+    """Whether its findings are only warnings once another check has proven the rows complete."""
 
     @property
     def passed(self) -> bool:

@@ -13,6 +13,7 @@ CURRENCIES = (
     " AUD BDT BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP GHS HKD HUF IDR ILS INR JPY KES KRW LKR MXN MYR"
     " NGN NOK NZD PHP PKR PLN QAR RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR "
 )
+UNITS = " SF SQ FT SQFT /MO /MONTH "
 MARKS = {
     "CR": "credit",
     "C": "credit",
@@ -88,7 +89,7 @@ def to_figure(text: str | None, decimal_mark: str) -> tuple[Decimal, str] | None
         for word in around.split():
             if word in MARKS and (len(word) > 1 or (after[-1:] == word and digits[-3:-2] in (".", ","))):
                 form = MARKS[word]
-            elif " " + word + " " not in CURRENCIES:
+            elif " " + word + " " not in CURRENCIES + UNITS:
                 return None
     size = to_decimal(digits, decimal_mark)
     return None if size is None else (size, form)

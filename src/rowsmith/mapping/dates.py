@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rowsmith.core.job import DateOrder
 from rowsmith.core.result import Finding, Question
-from rowsmith.core.table import Fact, Json
+from rowsmith.core.table import Fact, Json, Table
 from rowsmith.core.values import date_parts, to_date
 
 ORDERS: tuple[DateOrder, ...] = ("mdy", "dmy")
@@ -18,12 +18,24 @@ EARLY, LATE = timedelta(35), timedelta(10)
 BEFORE_ANCHOR, AFTER_ANCHOR = timedelta(325), timedelta(40)
 NEAR_ANCHOR = timedelta(100)
 _PACKED_YEAR_FIRST = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d")
+_TIME = re.compile(r"[ T]\d\d?:\d\d.*")
 _DOTTED = re.compile(r"\d\d?\.\d\d?(?:\.|$)")
 
 
 class Dating(Struct, frozen=True):
     context: Json
     doubts: tuple[Finding, ...] = ()
+
+
+def date_texts(tables: Sequence[Table], fields: Collection[str]) -> list[str]:
+    """The distinct dates that these fields print, without their times of day."""
+    texts: dict[str, None] = {}
+    for table in tables:
+        for header in (header for field in fields for header in table.headers_of(field)):
+            for row in table.rows:
+                if row.kind == "data" and (text := row.values.get(header) or row.extra_data.get(header)):
+                    texts[_TIME.sub("", text) if ":" in text else text] = None
+    return list(texts)
 
 
 def _day(text: str, order: DateOrder, year_from: date | None = None) -> date | None:

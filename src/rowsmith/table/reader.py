@@ -15,4 +15,4 @@ ShapeReader = Callable[[Survey, Vocabulary, Mapping[str, Blueprint]], Reading]
 def read_tables(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint]) -> Reading:
     """`decided` holds the blueprints that people and models have stored, by id."""
     read: ShapeReader = import_module(f"rowsmith.table.{SHAPE_MODULES[vocabulary.table_class.shape]}").read
-    return read(survey, vocabulary, decided)
+    return read(survey, vocabulary.taught(decided.values()), decided)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from copy import copy
 from difflib import get_close_matches
 
+from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.grid import ValueType
 from rowsmith.core.phrases import Phrases, Tokens, tokens
 from rowsmith.core.table_class import FieldType, TableClass
@@ -48,6 +50,18 @@ class Vocabulary:
         for name, field in fields.items():
             for rank, phrase in enumerate(field.words):
                 self._exact.setdefault("".join(tokens(phrase)), {}).setdefault(name, rank)
+
+    def taught(self, decided: Iterable[Blueprint]) -> "Vocabulary":
+        """This vocabulary with the labels that people and models have explained in their blueprints."""
+        learnt = [pair for blueprint in decided for pair in blueprint.meanings.get("label", {}).items()]
+        if not learnt:
+            return self
+        labels = dict(self.table_class.labels)
+        for text, name in learnt:
+            labels[name] = (*labels.get(name, ()), text.replace("*", " "))
+        taught = copy(self)
+        taught.labels = Phrases(labels)
+        return taught
 
     def scores(self, header: str, misread: bool = False) -> dict[str, float]:
         """How well a header names each field that it might."""

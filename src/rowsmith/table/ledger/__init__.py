@@ -65,4 +65,5 @@ def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint
         facts=tuple(sorted(facts, key=lambda fact: fact.place)),
         left_out=tuple(line for line in left_out if (line.page, line.line) not in explained),
         others=tuple(others),
+        decimal_mark=survey.decimal_mark,
     )

@@ -1,0 +1,1 @@
+"""The judge: whoever proposed a reading, these checks decide whether it may be published."""
