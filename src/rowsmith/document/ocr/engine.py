@@ -1,6 +1,5 @@
 """One picture to one page, and a second look at some of its words."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import cv2
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from rowsmith.core.page import Box, Page, Word
 from rowsmith.document.lines import group_lines
+from rowsmith.document.ocr.marks import DIGIT
 from rowsmith.document.ocr.pictures import Picture
 from rowsmith.document.ocr.regions import Region, find_regions
 from rowsmith.document.ocr.spacing import with_type_widths
@@ -21,8 +21,8 @@ PROBES, PROBE_GLYPHS = 4, 8
 SURELY_UPRIGHT = 0.93
 # A second look keeps all the detail that the speller's strips can hold.
 CLOSE_GLYPH = 28
-# The width and gamma of each second look: wider, darker and paler than the first.
-SECOND_LOOKS = ((1.0, 1.0), (1.3, 0.7), (1.15, 1.4))
+# The width and gamma of each second look: as it is, wider and darker, and paler.
+SECOND_LOOKS = ((0.8, 1.0), (1.1, 0.8), (0.95, 1.4))
 
 cv2.setNumThreads(1)
 
@@ -64,17 +64,23 @@ def _is_in(word: Word, boxes: Sequence[Box]) -> bool:
 def _second_look(view: View, word: Word) -> Word:
     """The reading that most looks agree on. A look that differs takes its share of the confidence away."""
     box = _scaled(word, 1 / view.points_per_pixel)
-    edges = (box.x0 - box.size / 8, box.y0 - box.size / 6, box.x1 + box.size / 8, box.y1 + box.size / 8)
+    edges = (box.x0 - box.size / 8, box.y0 - box.size / 5, box.x1 + box.size / 8, box.y1 + box.size / 8)
     strips = cut_strips(view.pixels, Region(*(max(round(edge), 0) for edge in edges)))
-    votes: defaultdict[str, float] = defaultdict(float)
+    looks = [word]
     for width, gamma in SECOND_LOOKS:
         seen = [each for strip in strips for each in read_once(strip, width, gamma)]
-        if own := [each for each in seen if each.x1 > box.x0 and each.x0 < box.x1]:
-            votes["".join(each.text for each in own)] += least_confidence(own) / len(SECOND_LOOKS)
-    if not votes:
-        return word
-    text = max(votes, key=votes.__getitem__)
-    return replace(word, text=text, confidence=round(votes[text], 3))
+        own = [each for each in seen if each.x1 > box.x0 and each.x0 < box.x1]
+        # Digits that were seen apart are not joined into another figure.
+        if own and sum(bool(DIGIT.search(each.text)) for each in own) <= 1:
+            looks.append(
+                replace(word, text="".join(each.text for each in own), confidence=least_confidence(own))
+            )
+    votes = {look.text: [each.confidence for each in looks if each.text == look.text] for look in looks}
+    text = max(votes, key=lambda reading: sum(votes[reading]))
+    # The weakest look is set aside, so that a corrected word can still be sure.
+    strongest = sorted(votes[text], reverse=True)[: len(SECOND_LOOKS)]
+    confidence = sum(strongest) / len(SECOND_LOOKS)
+    return replace(word, text=text, confidence=round(confidence, 3))
 
 
 def _is_upside_down(view: View, regions: list[Region]) -> bool:

@@ -26,6 +26,7 @@ _DASHES = "-−–—"
 _FIGURE = re.compile(r"\W*\d[\d.,]*\W*")
 # One mark cannot both group thousands and begin the cents.
 _MISGROUPED = re.compile(r"\d([.,])\d{3}\1\d{2}\W*$")
+_THOUSANDS, _CENTS = re.compile(r"\d[.,]\d{3}$"), re.compile(r"\d\d\W*")
 
 
 class Span(NamedTuple):
@@ -68,7 +69,15 @@ def _kind(patch: Shades, cap: float) -> Kind | None:
     return "point" if is_dot and middle > 0.8 and len(found) == 1 else None
 
 
-def checked(word: Word, marks: Sequence[Mark]) -> Word:
+def checked(words: list[Word], marks: Sequence[Mark]) -> list[Word]:
+    """The words of one strip, held against its marks. Cents that stand apart have lost their point."""
+    words = [_checked(word, marks) for word in words]
+    if len(words) > 1 and _THOUSANDS.search(words[-2].text) and _CENTS.fullmatch(words[-1].text):
+        words[-2:] = [replace(word, confidence=min(word.confidence, DISPUTED)) for word in words[-2:]]
+    return words
+
+
+def _checked(word: Word, marks: Sequence[Mark]) -> Word:
     """Gives a figure the dash that its ink begins or ends with, and lowers its confidence in any dispute."""
     if not DIGIT.search(word.text):
         return word

@@ -57,7 +57,7 @@ def text_odds(pixels: Pixels) -> Shades:
     """For each pixel, the odds that it lies on the middle of a line of text."""
     height, width = pixels.shape
     padded = np.pad(pixels, ((0, -height % FINDER_GRID), (0, -width % FINDER_GRID)), mode="edge")
-    return cast(Shades, _run("det", padded)[0, :height, :width])
+    return _run("det", padded)[0, :height, :width]
 
 
 def spell(strip: Pixels, width: float) -> list[Character]:

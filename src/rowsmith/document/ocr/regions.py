@@ -38,7 +38,7 @@ def find_regions(pixels: Pixels) -> tuple[list[Region], list[Region]]:
     ink = ink_mask(pixels, GLYPH // 2)
     across = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, RULE_LENGTH + 1), np.uint8))
     down = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((RULE_LENGTH + 1, 1), np.uint8))
-    ruled = cv2.dilate(across | down, np.ones((5, 5), np.uint8))
+    ruled = cv2.dilate(cv2.max(across, down), np.ones((5, 5), np.uint8))
     found = _marked_regions(pixels, cast(Pixels, ruled))
     found += _missed_regions(pixels, cast(Pixels, ruled), found)
     rules = [blot for mask in (across, down) for blot in blots(cast(Pixels, mask)).tolist()]
@@ -78,7 +78,7 @@ def _marked_regions(pixels: Pixels, ruled: Pixels) -> list[Region]:
     zoom = min(FINDER_GLYPH / GLYPH, (FINDER_PIXELS / pixels.size) ** 0.5)
     size = (int(pixels.shape[1] * zoom) + 1, int(pixels.shape[0] * zoom) + 1)
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-    near = _near_marks(small, ruled)
+    near = _near_marks(cast(Pixels, small), ruled)
     if not near.any():
         return []
     kept = np.ix_(near.any(axis=1), near.any(axis=0))

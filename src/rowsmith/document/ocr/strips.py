@@ -44,11 +44,11 @@ def cut_strips(pixels: Pixels, region: Region) -> list[Strip]:
         return []
     shades, pale = measured
     walls = _erase_rules(shades, height)
-    own, glyphs = _own_glyphs(shades, inner)
-    if not len(glyphs):
+    own = _own_ink(shades, inner)
+    if not own.any():
         return []
-    baseline, cap = _metrics(glyphs, inner)
-    inked = own.any(axis=0)
+    baseline, cap = _metrics(own, inner)
+    inked = np.asarray(own.any(axis=0))
     # A sign that the finder left out stands further from its figure on the left than on the right.
     first, last = np.flatnonzero(inked)[[0, -1]]
     reach = Span(min(inner.left, first - round(SIGN_GAP * cap)), max(inner.right, last + round(cap / 2)))
@@ -91,12 +91,12 @@ def _erase_rules(shades: Shades, height: int) -> NDArray[np.bool_]:
     down = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((round(1.25 * height) | 1, 1), np.uint8))
     solid = (shades > INK).astype(np.uint8)
     across = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((1, 3 * height | 1), np.uint8))
-    shades[cv2.dilate(down | across, np.ones((3, 3), np.uint8)) > 0] = 0
+    shades[cv2.dilate(cv2.max(down, across), np.ones((3, 3), np.uint8)) > 0] = 0
     return cast(NDArray[np.bool_], down[len(down) // 2] > 0)
 
 
-def _own_glyphs(shades: Shades, inner: Region) -> tuple[NDArray[np.bool_], NDArray[np.int32]]:
-    """The ink and the blots of this region. Blots of the lines above and below are rubbed out."""
+def _own_ink(shades: Shades, inner: Region) -> NDArray[np.bool_]:
+    """The ink of this region. Blots of the lines above and below are rubbed out."""
     shades[: max(inner.top - 3, 0)] = shades[inner.bottom + 3 :] = 0
     _, labels, stats, centres = cv2.connectedComponentsWithStats((shades > INK).astype(np.uint8))
     _, y, _, height, area = stats.T
@@ -105,16 +105,20 @@ def _own_glyphs(shades: Shades, inner: Region) -> tuple[NDArray[np.bool_], NDArr
     is_own = on_line & (centres[:, 0] > inner.left - 2) & (centres[:, 0] < inner.right + 2) & (area >= 4)
     is_own[0], on_line[0] = False, True
     shades[cv2.dilate((~on_line)[labels].astype(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
-    return is_own[labels], np.asarray(stats[is_own], np.int32)
+    return np.asarray(is_own[labels])
 
 
-def _metrics(glyphs: NDArray[np.int32], inner: Region) -> tuple[float, float]:
-    """The baseline and the height of capitals."""
-    tall = glyphs[glyphs[:, 3] >= 0.55 * glyphs[:, 3].max()]
-    if tall[:, 3].max() < GLYPH / 2.5:
+def _metrics(own: NDArray[np.bool_], inner: Region) -> tuple[float, float]:
+    """The baseline and the height of capitals. Thin strokes break, so a glyph is a run of inked columns."""
+    starts = np.flatnonzero(np.diff(own.any(axis=0).astype(np.int8), prepend=0) > 0)
+    rows = np.logical_or.reduceat(own, starts, axis=1)
+    tops, bottoms = rows.argmax(axis=0), len(rows) - rows[::-1].argmax(axis=0)
+    heights = bottoms - tops
+    if heights.max() < GLYPH / 2.5:
         return (inner.top + inner.bottom + GLYPH) / 2 - 2, GLYPH
-    baseline = float(np.percentile(tall[:, 1] + tall[:, 3], 35, method="nearest"))
-    return baseline, max(baseline - float(np.percentile(tall[:, 1], 15, method="lower")), GLYPH / 2.5)
+    tall = heights >= 0.6 * np.percentile(heights, 90)
+    baseline = float(np.percentile(bottoms[tall], 35, method="nearest"))
+    return baseline, max(baseline - float(np.percentile(tops[tall], 20, method="lower")), GLYPH / 2.5)
 
 
 def _cells(inked: NDArray[np.bool_], walls: NDArray[np.bool_], cap: float) -> list[Span]:

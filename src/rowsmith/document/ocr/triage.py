@@ -45,7 +45,9 @@ def needs_ocr(pdf_page: pymupdf.Page, page: Page) -> bool:
 
 def _is_mostly_paper(pdf_page: pymupdf.Page) -> bool:
     """Whether the page has one light ground, as it has under a pasted table and not under photographs."""
-    shades = sorted(pdf_page.get_pixmap(dpi=GLANCE_DPI, colorspace="gray").samples)
+    import pymupdf
+
+    shades = sorted(pdf_page.get_pixmap(dpi=GLANCE_DPI, colorspace=pymupdf.csGRAY).samples)
     return bool(shades[int(len(shades) * (1 - PAPER_SHARE))] >= PAPER_SHADE * shades[len(shades) * 9 // 10])
 
 

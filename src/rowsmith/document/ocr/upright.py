@@ -83,7 +83,7 @@ def _glyphs(pixels: Pixels) -> Floats:
     found = blots(ink_mask(pixels, max(side // 150, 7)))
     short, long = found[:, 2:4].min(axis=1), found[:, 2:4].max(axis=1)
     shaped = (short >= 2) & (long >= max(side / 500, 5)) & (long < max(side / 25, 60)) & (long < 6 * short)
-    return found[shaped].astype(np.float64)
+    return np.asarray(found[shaped], np.float64)
 
 
 def _runs_down(glyphs: Floats) -> bool:

@@ -76,7 +76,7 @@ def read_once(strip: Strip, width: float, gamma: float = 1.0) -> list[Word]:
     elif all(_SHORT_LETTERS.fullmatch(word.text) for word in words):
         words = [resized(word, strip.cap / SHORT_SHARE) for word in words]
     marks = [Mark(kind, strip.left + left, strip.left + right) for kind, left, right in strip.marks]
-    return [checked(word, marks) for word in words if word.text]
+    return checked([word for word in words if word.text], marks)
 
 
 def _with_points(strip: Strip, characters: list[Character]) -> list[Character]:
