@@ -2,11 +2,12 @@
 
 import threading
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from rowsmith.batch.outcome import Outcome
-from rowsmith.batch.pool import time_limit
+from rowsmith.batch.pool import default_timeout
 from rowsmith.batch.remote import absorb, run_on_cluster_worker, snapshot
 from rowsmith.batch.task import Task, process
 from rowsmith.core.errors import DocumentError, RowsmithError, UsageError
@@ -43,7 +44,8 @@ class Cluster:
         self._snapshots: dict[str, bytes] = {}
 
     def submit(self, task: Task) -> Future[Outcome]:
-        return self._threads.submit(process, task, self._read)
+        seconds = self._timeout or default_timeout(task)
+        return self._threads.submit(process, task, partial(self._read, seconds))
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -56,7 +58,7 @@ class Cluster:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _read(self, job: Job, name: str, data: bytes, password: str | None) -> Result:
+    def _read(self, seconds: float, job: Job, name: str, data: bytes, password: str | None) -> Result:
         from distributed import KilledWorker
         from distributed.client import ClosedClientError
 
@@ -64,7 +66,7 @@ class Cluster:
             if job.store not in self._snapshots:
                 self._snapshots[job.store] = snapshot(Path(job.store))
             store = self._snapshots[job.store]
-        arguments = (job, name, data, password, store, time_limit(job, self._timeout))
+        arguments = (job, name, data, password, store, seconds)
         try:
             result, grown = self._client.submit(run_on_cluster_worker, *arguments, pure=False).result()
         except KilledWorker as error:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -30,6 +31,13 @@ class Input(Struct, frozen=True):
     @property
     def source(self) -> str | None:
         return None if self.path is None else _as_text(self.path.absolute())
+
+    @property
+    def size(self) -> int:
+        """In bytes; 0 for a file that is out of reach."""
+        with suppress(OSError):
+            return self.path.stat().st_size if self.path else len(self.data or b"")
+        return 0
 
     def read(self) -> bytes:
         """Raises `DocumentError`."""

@@ -1,29 +1,38 @@
 """The long-lived pool of worker processes that a run or a service submits documents to."""
 
 import os
+import threading
 from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Self
 
 from rowsmith.batch.outcome import Outcome
-from rowsmith.batch.scans import PAGES_A_SHARE, LongScan, read_pages, run_unless_long_scan
 from rowsmith.batch.task import Task, give_up, process
 from rowsmith.batch.workers import WorkerLost, Workers
-from rowsmith.core.errors import DocumentError
-from rowsmith.core.job import Job
+from rowsmith.document import read_document, scan_pages
 
-# Over ten times what the longest text document allowed needs. A scan has this for each share of its pages.
-DEFAULT_TIMEOUT = 600.0
+# Over ten times what the longest text document allowed needs.
+_BASE_SECONDS = 600.0
+# A scanned page takes 25 KB or more, and up to 5 seconds.
+_BYTES_A_SECOND = 5_000
+# Finding out whether a file is a scan can take half as long as reading it, so only slow ones are asked.
+_PATIENCE_SECONDS = 2.0
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def time_limit(job: Job, timeout: float | None) -> float:
-    """Unless a limit is given, the time that the job's model calls may take is added to the default."""
-    return timeout or DEFAULT_TIMEOUT + (job.model.max_calls * job.model.timeout if job.model else 0)
+def default_timeout(task: Task) -> float:
+    """It allows for the file being a scan, and for every call that the job's model may be sent."""
+    model = task.job.model
+    return (
+        _BASE_SECONDS
+        + task.document.size // _BYTES_A_SECOND
+        + (model.max_calls * model.timeout if model else 0)
+    )
 
 
 class Pool:
@@ -39,8 +48,13 @@ class Pool:
         """The future raises only for what is not the document's fault, such as a full disk."""
         return self._threads.submit(self._run, task)
 
+    def run_here(self, task: Task) -> Outcome:
+        """Read the document in this process, which spares a worker's start but has no time limit."""
+        with self._helped(task):
+            return process(task)
+
     def close(self) -> None:
-        """Documents that are waiting or under way are cancelled, and get no outputs."""
+        """Documents that are waiting or under way are cancelled."""
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._workers.close()
         self._threads.shutdown()
@@ -52,35 +66,49 @@ class Pool:
         self.close()
 
     def _run(self, task: Task) -> Outcome:
-        seconds = time_limit(task.job, self._timeout)
         try:
-            try:
-                return self._workers.call(seconds, process, task, run_unless_long_scan)
-            except LongScan as scan:
-                self._share(task, scan.pages, seconds)
-                return self._workers.call(seconds, process, task)
+            with self._helped(task):
+                return self._workers.call(self._timeout or default_timeout(task), process, task)
         except WorkerLost as error:
             return give_up(task, error)
 
-    def _share(self, task: Task, pages: list[int], seconds: float) -> None:
-        """Have every worker that comes free put some of the pages into the OCR cache."""
-        shares = deque(pages[start : start + PAGES_A_SHARE] for start in range(0, len(pages), PAGES_A_SHARE))
-        helpers = []
+    @contextmanager
+    def _helped(self, task: Task) -> Iterator[None]:
+        """While a long scan is read from its first page, free workers fill the OCR cache from its last.
+
+        A helper's fault is dropped with its future: the scan's own reader meets it too, and records it.
+        """
+        done = threading.Event()
+        timer = threading.Timer(_PATIENCE_SECONDS, self._queue, (self._enlist, task, done))
+        if self.size > 1:
+            timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            done.set()
+
+    def _queue(self, work: Callable[..., None], *arguments: object) -> None:
         # A pool that is closing takes no more work.
         with suppress(RuntimeError):
-            helpers = [self._threads.submit(self._read, task, shares, seconds) for _ in range(self.size - 1)]
-        self._read(task, shares, seconds)
-        for helper in helpers:
-            if not helper.cancel():
-                helper.result()
+            self._threads.submit(work, *arguments)
 
-    def _read(self, task: Task, shares: deque[list[int]], seconds: float) -> None:
-        try:
-            with suppress(IndexError):
-                while True:
-                    self._workers.call(seconds, read_pages, task, shares.popleft())
-        except DocumentError as error:
-            shares.clear()
-            # Any other fault shows again, and is recorded, when the whole document is read.
-            if isinstance(error, WorkerLost):
-                raise
+    def _enlist(self, task: Task, done: threading.Event) -> None:
+        if not done.is_set():
+            # The scan's own reader is on the first page, or past it.
+            pages = deque(self._workers.call(_BASE_SECONDS, _scanned_pages, task)[1:])
+            for _ in range(min(self.size - 1, len(pages))):
+                self._queue(self._help, task, pages, done)
+
+    def _help(self, task: Task, pages: deque[int], done: threading.Event) -> None:
+        with suppress(IndexError):
+            while not done.is_set():
+                self._workers.call(_BASE_SECONDS, _read_page, task, pages.pop())
+
+
+def _scanned_pages(task: Task) -> list[int]:
+    return scan_pages(task.document.name, task.document.read(), task.password)
+
+
+def _read_page(task: Task, page: int) -> None:
+    read_document(task.document.name, task.document.read(), password=task.password, pages=[page])

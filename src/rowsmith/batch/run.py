@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, nullcontext, suppress
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,8 +16,7 @@ from rowsmith.batch.outcome import Outcome, Summary, summary_of
 from rowsmith.batch.passwords import password_for
 from rowsmith.batch.pipelines import pipeline_for
 from rowsmith.batch.pool import Pool
-from rowsmith.batch.scans import LongScan, run_unless_long_scan
-from rowsmith.batch.task import Task, process
+from rowsmith.batch.task import Task
 from rowsmith.core.job import Job
 from rowsmith.output.folder import OWN_ENTRIES, SUMMARY_FILE, Format, OutputFolder, writing
 from rowsmith.output.jsonl import indented
@@ -100,9 +99,9 @@ def _tasks(job: Job, inputs: Inputs, settings: Settings) -> list[Task]:
 def _outcomes(tasks: list[Task], settings: Settings) -> Generator[Outcome, None, None]:
     # Starting a worker would double the time of one short document.
     if len(tasks) == 1 and not settings.timeout and not settings.scheduler:
-        with suppress(LongScan):
-            yield process(tasks[0], run_unless_long_scan)
-            return
+        with Pool(settings.jobs) as pool:
+            yield pool.run_here(tasks[0])
+        return
     with _runner(settings) as runner:
         pending: list[Future[Outcome]] = []
         for task in tasks:
