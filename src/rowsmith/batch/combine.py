@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import IO
 
 from rowsmith.batch.outcome import Outcome, Summary
-from rowsmith.batch.pipelines import pipeline_for
 from rowsmith.core.errors import UsageError
 from rowsmith.core.files import temporary_beside
 from rowsmith.core.job import Job
@@ -13,6 +12,7 @@ from rowsmith.output.export import Exporter, ExportFormat, InputLine
 from rowsmith.output.folder import OutputFolder, writing
 from rowsmith.output.report import report_of
 from rowsmith.output.sheets import Exported
+from rowsmith.store import Store
 
 _FORMATS: dict[str, ExportFormat] = {".csv": "csv", ".xlsx": "xlsx"}
 
@@ -51,7 +51,7 @@ def write_single(stream: IO[bytes], format: ExportFormat, job: Job, summary: Sum
 
 
 def _exporter(format: ExportFormat, job: Job) -> Exporter:
-    return Exporter(format, pipeline_for(job).table_class, job.schema)
+    return Exporter(format, Store(Path(job.store)).load_class(job.table_class), job.schema)
 
 
 def _published(job: Job, summary: Summary, folder: OutputFolder | None) -> Iterator[Exported]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from rowsmith.core.job import Job
 from rowsmith.core.result import Result
@@ -22,8 +23,12 @@ _lock = threading.RLock()
 _warm: dict[int, dict[bytes, tuple[object, Pipeline]]] = defaultdict(dict)
 
 
-def pipeline_for(job: Job) -> Pipeline:
-    """Raises `UsageError` or `StoreError` for a job that no document could satisfy."""
+def check_job(job: Job) -> None:
+    """Raise `UsageError` or `StoreError` for a job that no document could satisfy. No sandbox starts."""
+    _pipeline_for(replace(job, sandbox="auto") if job.sandbox == "docker" else job)
+
+
+def _pipeline_for(job: Job) -> Pipeline:
     key, table_class = msgspec.json.encode(job), Store(Path(job.store)).load_class(job.table_class)
     with _lock:
         warm = _warm[os.getpid()]
@@ -37,7 +42,7 @@ def pipeline_for(job: Job) -> Pipeline:
 
 def run_pipeline(job: Job, name: str, data: bytes, password: str | None) -> Result:
     with _lock:
-        return pipeline_for(job).run(name, data, password)
+        return _pipeline_for(job).run(name, data, password)
 
 
 @atexit.register

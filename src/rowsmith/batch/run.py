@@ -14,7 +14,7 @@ from rowsmith.batch.combine import combine, combined_format
 from rowsmith.batch.inputs import Inputs, find_inputs
 from rowsmith.batch.outcome import Outcome, Summary, summary_of
 from rowsmith.batch.passwords import password_for
-from rowsmith.batch.pipelines import pipeline_for
+from rowsmith.batch.pipelines import check_job
 from rowsmith.batch.pool import Pool
 from rowsmith.batch.task import Task
 from rowsmith.core.job import Job
@@ -64,7 +64,7 @@ def run_batch(
 ) -> Summary:
     """Without an output folder, `on_outcome` hears of the documents in the order of the inputs."""
     # A wrong request is refused before anything is written.
-    pipeline_for(job)
+    check_job(job)
     if settings.combine:
         combined_format(settings.combine)
     folder = OutputFolder(settings.output) if settings.output else None

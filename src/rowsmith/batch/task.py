@@ -15,7 +15,7 @@ from rowsmith.batch.outcome import Outcome, outcome_of
 from rowsmith.batch.pipelines import run_pipeline
 from rowsmith.core.errors import DocumentError, OutputError, RowsmithError
 from rowsmith.core.job import Job
-from rowsmith.core.result import Finding, Result
+from rowsmith.core.result import Finding, MapperUse, Result
 from rowsmith.core.version import VERSION
 from rowsmith.output.folder import Format, OutputFolder
 from rowsmith.output.report import Report, report_of
@@ -52,25 +52,28 @@ def process(task: Task, read: Read = run_pipeline) -> Outcome:
     sha256 = hashlib.sha256(data).hexdigest()
     if earlier and (kept := _kept(task, earlier, sha256)):
         return kept
-    # Taken first, so that a decision made while the document is read counts as a change.
-    decisions = _decisions(job, sha256) if task.output else ""
     try:
-        result = read(job, name, data, task.password)
+        return _read_and_settle(task, read, data, sha256)
     except DocumentError as error:
         return _settle(task, _failure(job, name, error, sha256))
     except RowsmithError:
         raise
     except Exception as error:
         return _settle(task, _failure(job, name, _internal(error), sha256))
-    mappers = [use.id for use in result.mappers]
-    return _settle(
-        task, result, _stamp(job, decisions, mappers) if decisions and _is_final(job, result) else ""
-    )
 
 
 def give_up(task: Task, error: DocumentError) -> Outcome:
     """Record that the document crashed or hung the worker that had it."""
     return _settle(task, _failure(task.job, task.document.name, error))
+
+
+def _read_and_settle(task: Task, read: Read, data: bytes, sha256: str) -> Outcome:
+    job = task.job
+    # Taken first, so that a decision made while the document is read counts as a change.
+    decisions = _decisions(job, sha256) if task.output else ""
+    result = read(job, task.document.name, data, task.password)
+    final = decisions and _is_final(job, result)
+    return _settle(task, result, _stamp(job, decisions, result.mappers) if final else "")
 
 
 def _failure(job: Job, name: str, error: DocumentError, sha256: str = "") -> Result:
@@ -100,8 +103,7 @@ def _kept(task: Task, earlier: Report, sha256: str) -> Outcome | None:
     if earlier.status != "accepted":
         if task.force or earlier.sha256 != sha256 or not folder.is_whole(earlier):
             return None
-        mappers = [use.id for use in earlier.mappers]
-        if earlier.stamp != _stamp(task.job, _decisions(task.job, sha256), mappers):
+        if earlier.stamp != _stamp(task.job, _decisions(task.job, sha256), earlier.mappers):
             return None
     outcome = outcome_of(task.document, earlier, unchanged=True)
     if earlier.sha256 != sha256:
@@ -144,9 +146,10 @@ def _export(task: Task, folder: OutputFolder, report: Report) -> None:
 
 
 def _is_final(job: Job, result: Result) -> bool:
-    """Whether the same job would end the same way. A model may come back, and a frozen store may grow."""
+    """Whether the same job would end the same way. A model may come back, and a mapper be mended."""
     passing = any(word in finding.cause for finding in result.findings for word in _PASSING_CAUSES)
-    return result.published or not (passing or job.model or job.frozen)
+    no_mapper_ran = result.status == "review" and not result.mappers
+    return result.published or not (passing or no_mapper_ran or job.model)
 
 
 def _decisions(job: Job, sha256: str) -> str:
@@ -156,6 +159,6 @@ def _decisions(job: Job, sha256: str) -> str:
     return digest(VERSION, asked, store.decision_stamp(job.table_class), store.file_answers(sha256))
 
 
-def _stamp(job: Job, decisions: str, mappers: list[str]) -> str:
+def _stamp(job: Job, decisions: str, mappers: tuple[MapperUse, ...]) -> str:
     store = Store(Path(job.store))
-    return digest(decisions, [store.mapper_stamp(mapper) for mapper in dict.fromkeys(mappers)])
+    return digest(decisions, [store.mapper_stamp(use.id) for use in mappers])

@@ -77,6 +77,7 @@ def extract(
     agents: options.AgentsOption = "auto",
     max_calls: options.MaxCallsOption = None,
     max_tokens: options.MaxTokensOption = None,
+    model_timeout: options.ModelTimeoutOption = None,
     calls_per_minute: options.CallsPerMinuteOption = None,
 ) -> None:
     """Turn documents into records, and publish those that pass their checks.
@@ -105,7 +106,9 @@ def extract(
         sandbox=sandbox,
         require_verified=require is not None,
         frozen=frozen,
-        model=options.model_settings(model, base_url, detector_model, agents, **limits),
+        model=options.model_settings(
+            model, base_url, detector_model, agents, timeout=model_timeout, **limits
+        ),
     )
     by_name = parse_passwords(given_text(passwords), passwords) if passwords else {}
     keep = format != "jsonl" or combine is not None

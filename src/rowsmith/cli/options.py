@@ -68,6 +68,16 @@ MaxCallsOption = Annotated[
 MaxTokensOption = Annotated[
     int | None, Option("--max-tokens", min=0, metavar="N", help="The most model tokens for one document.")
 ]
+ModelTimeoutOption = Annotated[
+    int | None,
+    Option(
+        "--model-timeout",
+        envvar="ROWSMITH_MODEL_TIMEOUT",
+        min=1,
+        metavar="SECONDS",
+        help="How long to wait for one model call.",
+    ),
+]
 CallsPerMinuteOption = Annotated[
     int | None,
     Option("--calls-per-minute", min=1, metavar="N", help="The most model calls a minute, over all workers."),

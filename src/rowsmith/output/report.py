@@ -68,7 +68,10 @@ def report_of(result: Result, job: Job, source: str | None = None, stamp: str = 
         findings=tuple(result.findings),
         warnings=result.warnings,
         proven=tuple(sorted(proven - doubted)),
-        checks=tuple(ReportedCheck(passed=check.passed, **asdict(check)) for check in result.checks),
+        checks=tuple(
+            ReportedCheck(c.name, c.passed, c.compared, c.fields, c.complete, c.findings)
+            for c in result.checks
+        ),
         context=tuple(table.context for table in result.tables),
         index=result.index,
         left_out=result.left_out,
