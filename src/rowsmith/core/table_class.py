@@ -34,6 +34,24 @@ class CheckRule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
     options: dict[str, Any] = {}
 
 
+class ItemList(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """How a field of type `list` is printed: stacked under its row, or as one column for each item."""
+
+    label: str
+    """The field whose column holds each stacked item's code or date."""
+    amount: str
+    total: str = ""
+    """The field that holds the sum of a row's items."""
+    columns: tuple[str, ...] = ()
+    """The fields whose columns are items where they are not stacked: the main item's first, the others' last."""
+    meanings: str = ""
+    """The list of meanings for the items' codes."""
+    main: str = ""
+    """The meaning that each row's largest item is expected to have."""
+    deductions: str = ""
+    """The meaning of items that may be printed without their minus."""
+
+
 class TableClass(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """The `class.toml` of a class folder, with its name and its `schema.json`."""
 
@@ -47,6 +65,8 @@ class TableClass(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     """A table belongs to the class when it has a column for at least one field of each group."""
     key: tuple[str, ...] = ()
     """The fields that start a row of a list; the first that has a column is used."""
+    items: dict[str, ItemList] = {}
+    """By the name of a field of type `list`."""
     labels: dict[str, tuple[str, ...]] = {}
     """Words that mark totals, balances, look-alike tables and other facts, by the fact's name."""
     meanings: dict[str, dict[str, tuple[str, ...]]] = {}

@@ -53,6 +53,15 @@ class RowDraft:
         )
 
 
+def number_rows(rows: Iterable[RowDraft]) -> dict[int, int]:
+    """How many data rows come before each of these, by its `id`."""
+    positions, count = {}, 0
+    for row in rows:
+        positions[id(row)] = count
+        count += row.kind == "data"
+    return positions
+
+
 def text_of(line: GridLine) -> str:
     """A line's words apart from its dates and figures."""
     return " ".join([cell.text for cell in line.cells if cell and cell.type == "text"])

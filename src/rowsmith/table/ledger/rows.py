@@ -9,7 +9,7 @@ from rowsmith.core.grid import GridLine
 from rowsmith.core.page import Line
 from rowsmith.core.table import LeftOut, Row, RowKind
 from rowsmith.table.cells import VALUES
-from rowsmith.table.drafts import RowDraft, leave_out, text_of
+from rowsmith.table.drafts import RowDraft, leave_out, number_rows, text_of
 from rowsmith.table.fitting import Fitted
 from rowsmith.table.ledger.lines import HEADING_WORDS, LineKind, LineReader
 from rowsmith.table.roles import Vocabulary
@@ -264,10 +264,7 @@ def gather_rows(
             if headers not in shapes:
                 shapes[headers] = _Gatherer(item.blueprint, vocabulary, made, left_out)
             shapes[headers].read(item)
-    positions, count = {}, 0
-    for row in made:
-        positions[id(row)] = count
-        count += row.kind == "data"
+    positions = number_rows(made)
     return [
         (shape.blueprint, [row.finish(positions[id(row)]) for row in shape.rows]) for shape in shapes.values()
     ], left_out
