@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 import msgspec
 
-from rowsmith.batch.inputs import Input
+from rowsmith.batch.inputs import Input, unnamed
 from rowsmith.batch.outcome import Outcome, Summary
 from rowsmith.batch.run import Settings, inputs_for, run_batch
 from rowsmith.batch.task import Task, process
@@ -103,7 +103,7 @@ def read_tables(
 
 def _input(source: AnyPath | bytes, name: str | None) -> Input:
     if isinstance(source, bytes | bytearray | memoryview):
-        return Input(name or "document", data=bytes(source))
+        return Input(name, data=bytes(source)) if name else unnamed("document", bytes(source))
     return Input(name or Path(source).name, Path(source))
 
 

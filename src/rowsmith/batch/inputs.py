@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from rowsmith.core.errors import DocumentError
 from rowsmith.document import SUFFIXES, check_size
+from rowsmith.document.formats import format_of
 from rowsmith.output.folder import OWN_ENTRIES, WORK_FOLDER
 
 # Hidden files, and what office suites, archivers and file managers leave beside documents.
@@ -62,6 +63,15 @@ class Skipped(Struct, frozen=True):
 class Inputs(Struct, frozen=True):
     documents: list[Input]
     skipped: list[Skipped] = []
+
+
+def unnamed(stem: str, data: bytes) -> Input:
+    """Bytes with no file name. Only text has no signature to be known by, so it gets an extension."""
+    try:
+        format_of(stem, data)
+    except DocumentError as error:
+        return Input(f"{stem}.txt" if error.cause == "unsupported" else stem, data=data)
+    return Input(stem, data=data)
 
 
 def find_inputs(paths: Iterable[Path], exclude: Iterable[Path] = ()) -> Inputs:

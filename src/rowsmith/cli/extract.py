@@ -119,14 +119,14 @@ def extract(
 
 
 def _inputs(paths: list[Path], job: Job, settings: "Settings", option_files: list[Path]) -> "Inputs":
-    from rowsmith.batch.inputs import Input, Inputs
+    from rowsmith.batch.inputs import Inputs, unnamed
     from rowsmith.batch.run import inputs_for
     from rowsmith.document.limits import MAX_BYTES
 
     if STDIN in paths:
         if len(paths) > 1:
             raise UsageError("bad-option", "- reads one document from stdin, so give no other path with it.")
-        return Inputs([Input("stdin", data=sys.stdin.buffer.read(MAX_BYTES + 1))])
+        return Inputs([unnamed("stdin", sys.stdin.buffer.read(MAX_BYTES + 1))])
     inputs = inputs_for(paths, job, settings, option_files)
     if not inputs.documents:
         skipped = "".join(f" Skipped {first.source}: {first.reason}." for first in inputs.skipped[:1])
