@@ -60,6 +60,8 @@ def add(
         password=password,
     )
     tell(f"Registered {name}. Its header words and checks are in {added.folder / 'class.toml'}.")
+    if notes:
+        tell("The notes guide a model, so they have an effect only in runs with --model.")
     for example in added.examples:
         _print_example(example)
     if any(not example.result.published or example.empty for example in added.examples):

@@ -64,7 +64,7 @@ def compare(
             data = given_bytes(path)
             after = tried.run(str(path), data, password)
             if all(use.id != key.id for use in after.mappers):
-                cause = after.findings[0].message if after.findings else "Its table has another layout."
+                cause = after.error.message if after.error else "It has another layout or another schema."
                 raise UsageError("wrong-document", f"{path} does not run mapper {key.id}. {cause}")
             yield Comparison(in_use.run(str(path), data, password), after)
 

@@ -3,12 +3,11 @@
 import keyword
 import re
 from collections.abc import Container
-from typing import Any
 
 from msgspec.structs import replace
 
 from rowsmith.core.table import Json
-from rowsmith.core.table_class import CheckRule, Field, FieldType, TableClass
+from rowsmith.core.table_class import CheckRule, Field, FieldType, ItemList, TableClass
 from rowsmith.manage.header_words import header_words, name_words, split_words
 from rowsmith.mapping.target_schema import Slot, read_slots, record_schema
 from rowsmith.store.classes import FIELD_SCHEMA_OPTION
@@ -61,7 +60,7 @@ def draft_class(name: str, schema: Json) -> TableClass:
         key=draft.key(),
         labels=draft.labels | _LABELS,
         checks=draft.checks(),
-        options={"items": draft.items} if draft.items else {},
+        items=draft.items,
     )
 
 
@@ -77,7 +76,7 @@ class _Draft:
     def __init__(self) -> None:
         self.fields: dict[str, Field] = {}
         self.labels: dict[str, tuple[str, ...]] = {}
-        self.items: dict[str, Any] = {}
+        self.items: dict[str, ItemList] = {}
         self._columns: list[str] = []
         self._required: list[str] = []
 
@@ -135,7 +134,7 @@ class _Draft:
         labels = [child for child in slot.children if _type_of(child) in ("text", "date")]
         figures = [child for child in slot.children if _type_of(child) in _FIGURES]
         if labels and figures:
-            self.items[name] = {"label": self._put_item(labels[0]), "amount": self._put_item(figures[0])}
+            self.items[name] = ItemList(self._put_item(labels[0]), self._put_item(figures[0]))
 
     def _put_item(self, slot: Slot) -> str:
         name = self._put(slot, len(slot.path) - 1)

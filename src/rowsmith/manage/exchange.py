@@ -169,7 +169,7 @@ def _admitted(version: ScriptVersion, name: str, sandbox: Sandbox) -> ScriptVers
             f"{name} was changed after the export. Import the original, then use `rowsmith mapper edit`."
         )
         raise UsageError("bad-export", message)
-    trial = try_on_empty_table(version.script, name, version.headers, sandbox)
+    trial = try_on_empty_table(version.script, name, version, sandbox)
     return replace(version, origin="imported", lint=(), trial=trial)
 
 

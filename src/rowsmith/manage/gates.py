@@ -1,13 +1,12 @@
 """What a script from a person or another store must pass before it is kept."""
 
-from collections.abc import Sequence
-
 import msgspec
 
 from rowsmith.core.errors import MapperError
 from rowsmith.mapping.lint import lint_script
 from rowsmith.sandbox import Sandbox
 from rowsmith.store import Trial
+from rowsmith.store.versions import VersionFile
 
 # Enough to start correcting with, and still one line.
 _PROBLEMS_SHOWN = 5
@@ -24,9 +23,10 @@ def require_lint(script: str, name: str) -> None:
         raise MapperError("mapper-lint", f"{name} is refused: {'; '.join(problems[:_PROBLEMS_SHOWN])}{more}.")
 
 
-def try_on_empty_table(script: str, name: str, headers: Sequence[str], sandbox: Sandbox) -> Trial:
+def try_on_empty_table(script: str, name: str, version: VersionFile, sandbox: Sandbox) -> Trial:
     """The trial that needs no document. The store keeps none, so it has no rows to offer."""
-    table = msgspec.json.encode({"headers": headers, "context": {}, "rows": []})
+    context = {"set": version.target.get("sets", {})}
+    table = msgspec.json.encode({"headers": version.headers, "context": context, "rows": []})
     try:
         answer = msgspec.json.decode(sandbox.run(script, table), type=_Answer)
     except MapperError as error:

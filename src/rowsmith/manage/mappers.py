@@ -31,7 +31,7 @@ def edit_mapper(
         trial = _trial_on_documents(comparisons, name)
     else:
         with open_sandbox(sandbox) as opened:
-            trial = try_on_empty_table(script, name, base.headers, opened)
+            trial = try_on_empty_table(script, name, base, opened)
     version = store.add_mapper(
         key,
         script=script,

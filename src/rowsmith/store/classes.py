@@ -136,6 +136,14 @@ def check_class(table_class: TableClass) -> TableClass:
     """Raises `ValueError` where the class names a field that it does not have."""
     named = {"needs": [name for group in table_class.needs for name in group], "key": list(table_class.key)}
     named["checks"] = [name for rule in table_class.checks for name in rule.fields]
+    for name, items in table_class.items.items():
+        named[f"items.{name}"] = [
+            name,
+            items.label,
+            items.amount,
+            *filter(None, [items.total]),
+            *items.columns,
+        ]
     for key, names in named.items():
         for name in names:
             if name not in table_class.fields:

@@ -13,6 +13,7 @@ from rowsmith.core.blueprint import PERSON, RULES
 from rowsmith.core.errors import StoreError, UsageError
 from rowsmith.core.files import temporary_beside
 from rowsmith.core.spec import Spec
+from rowsmith.core.table import Json
 from rowsmith.store.folder import (
     StoreFolder,
     checked_name,
@@ -56,7 +57,7 @@ class MapperShelf(StoreFolder):
         *,
         script: str,
         spec: Spec,
-        target: object,
+        target: Json,
         headers: Sequence[str],
         author: str,
         origin: Origin,

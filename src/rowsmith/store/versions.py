@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rowsmith.core.blueprint import PERSON, RULES
 from rowsmith.core.spec import Spec
+from rowsmith.core.table import Json
 from rowsmith.store.folder import digest
 
 Origin = Literal["compiled", "edited", "imported"]
@@ -44,7 +45,8 @@ class VersionFile(Struct, frozen=True, kw_only=True):
     """Of the script, the spec and the author, as they were stored."""
     headers: tuple[str, ...]
     spec: Spec
-    target: Any
+    target: Json
+    """The `schema`, `notes`, `maps` and `sets` of the job that it was compiled for."""
     lint: tuple[str, ...]
     trial: Trial
 
