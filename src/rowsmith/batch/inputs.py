@@ -70,7 +70,11 @@ def unnamed(stem: str, data: bytes) -> Input:
     try:
         format_of(stem, data)
     except DocumentError as error:
-        return Input(f"{stem}.txt" if error.cause == "unsupported" else stem, data=data)
+        if error.cause == "unsupported":
+            from rowsmith.document.text import decode_text
+            from rowsmith.table.flat.dialect import find_dialect
+
+            stem += ".csv" if find_dialect(decode_text(data).splitlines()) else ".txt"
     return Input(stem, data=data)
 
 

@@ -106,7 +106,8 @@ def _print_document(outcome: Outcome, output: Path | None, most_findings: int | 
         if finding.question:
             _print_question(finding.question, outcome.name, output)
     if outcome.finding_count > len(shown):
-        tell(f"  and {outcome.finding_count - len(shown):,} more in its report.")
+        report = "its report" if output else "the report that -o DIR writes"
+        tell(f"  and {outcome.finding_count - len(shown):,} more, in {report}.")
 
 
 def _print_question(question: Question, name: str, output: Path | None) -> None:
