@@ -167,3 +167,11 @@ def test_cut_off_image_is_refused():
 @pytest.mark.parametrize("size", [(1, 1), (3000, 2), (40, 40)])
 def test_image_without_text_is_an_empty_page(size):
     assert read(Image.new("L", size, 200)).lines == ()
+
+
+def test_close_column_of_lone_digits_keeps_every_digit():
+    page = pymupdf.open().new_page(width=200, height=110)
+    for index, digit in enumerate("232101"):
+        page.insert_text((20, 20 + 11 * index), "Garden flat", fontsize=10)
+        page.insert_text((150, 20 + 11 * index), digit, fontsize=10)
+    assert texts(read(scan_page(page))) == [f"Garden flat {digit}" for digit in "232101"]

@@ -76,7 +76,8 @@ def _second_look(view: View, word: Word) -> Word:
                 replace(word, text="".join(each.text for each in own), confidence=least_confidence(own))
             )
     votes = {look.text: [each.confidence for each in looks if each.text == look.text] for look in looks}
-    text = max(votes, key=lambda reading: sum(votes[reading]))
+    agreed = [reading for reading in votes if len(votes[reading]) > 1 or reading == word.text]
+    text = max(agreed, key=lambda reading: sum(votes[reading]))
     # The weakest look is set aside, so that a corrected word can still be sure.
     strongest = sorted(votes[text], reverse=True)[: len(SECOND_LOOKS)]
     confidence = sum(strongest) / len(SECOND_LOOKS)

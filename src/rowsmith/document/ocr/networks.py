@@ -22,6 +22,8 @@ Shades = NDArray[np.float32]
 FINDER_GRID = 32
 # The speller takes strips of this height, and gives one verdict for every STEP columns.
 STRIP_HEIGHT, STEP = 48, 8
+# It learnt on strips that end in grey, and needs such a tail after a strip as short as a lone character.
+GREY, TAIL, LONE = 128, 72, 48
 
 
 class Character(NamedTuple):
@@ -62,12 +64,14 @@ def text_odds(pixels: Pixels) -> Shades:
 
 def spell(strip: Pixels, width: float) -> list[Character]:
     """Reads one line of dark text on white, scaled to `width` columns."""
-    size = (max(round(width / STEP), 2) * STEP, STRIP_HEIGHT)
-    odds = _run("rec", cast(Pixels, cv2.resize(strip, size, interpolation=cv2.INTER_LINEAR)))
+    columns = max(round(width / STEP), 2) * STEP
+    scaled = cv2.resize(strip, (columns, STRIP_HEIGHT), interpolation=cv2.INTER_LINEAR)
+    padded = np.pad(scaled, ((0, 0), (0, TAIL if columns <= LONE else 0)), constant_values=GREY)
+    odds = _run("rec", cast(Pixels, padded))
     best = odds.argmax(axis=1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     runs = [(start, end) for start, end in pairwise([*starts, len(best)]) if best[start]]
-    scale = strip.shape[1] / len(best)
+    scale = strip.shape[1] / columns * STEP
     characters = []
     for index, (start, end) in enumerate(runs):
         before = runs[index - 1][1] if index else 0

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pymupdf
 
 # Part of every cache key. Raise it with any change to what a picture is read as.
-ENGINE_VERSION = 4
+ENGINE_VERSION = 5
 
 
 def read_pdf_page(pdf_page: pymupdf.Page, number: int, digest: str) -> Page:

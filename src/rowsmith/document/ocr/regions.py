@@ -18,6 +18,8 @@ TEXT_ODDS = 0.25
 CORE_MARGIN = 0.7
 # No stroke of a glyph is this long.
 RULE_LENGTH = 4 * GLYPH
+# A region this high has room for two lines.
+STACK_HEIGHT = 3 * GLYPH
 # Regions on one line share this much of their height.
 SAME_LINE = 0.6
 # The paper's grain hardly ever reaches this many times its median.
@@ -39,10 +41,28 @@ def find_regions(pixels: Pixels) -> tuple[list[Region], list[Region]]:
     across = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, RULE_LENGTH + 1), np.uint8))
     down = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((RULE_LENGTH + 1, 1), np.uint8))
     ruled = cv2.dilate(cv2.max(across, down), np.ones((5, 5), np.uint8))
-    found = _marked_regions(pixels, cast(Pixels, ruled))
+    ink[ruled > 0] = 0
+    marked = _marked_regions(pixels, cast(Pixels, ruled))
+    found = [line for region in marked for line in _unstacked(region, ink)]
     found += _missed_regions(pixels, cast(Pixels, ruled), found)
     rules = [blot for mask in (across, down) for blot in blots(cast(Pixels, mask)).tolist()]
     return _joined(found), [Region(x, y, x + width, y + height) for x, y, width, height, _ in rules]
+
+
+def _unstacked(region: Region, ink: Pixels) -> list[Region]:
+    """The finder takes a column of lone digits, and sometimes two close lines, for one run of text."""
+    left, top, right, bottom = region
+    if bottom - top < STACK_HEIGHT:
+        return [region]
+    inked_rows = ink[top:bottom, left:right].any(axis=1).astype(np.uint8)
+    bands = [
+        (top + y, height)
+        for _, y, _, height, _ in blots(inked_rows[:, None]).tolist()
+        if height >= 0.6 * GLYPH and 0 < y < len(inked_rows) - height
+    ]
+    if len(bands) < 2:
+        return [region]
+    return [Region(left, max(y - height // 4, 0), right, y + height + height // 4) for y, height in bands]
 
 
 def _joined(regions: list[Region]) -> list[Region]:

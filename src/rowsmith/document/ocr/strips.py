@@ -118,7 +118,7 @@ def _metrics(own: NDArray[np.bool_], inner: Region) -> tuple[float, float]:
         return (inner.top + inner.bottom + GLYPH) / 2 - 2, GLYPH
     tall = heights >= 0.6 * np.percentile(heights, 90)
     baseline = float(np.percentile(bottoms[tall], 35, method="nearest"))
-    return baseline, max(baseline - float(np.percentile(tops[tall], 20, method="lower")), GLYPH / 2.5)
+    return baseline, max(baseline - float(np.percentile(tops[tall], 4, method="lower")), GLYPH / 2.5)
 
 
 def _cells(inked: NDArray[np.bool_], walls: NDArray[np.bool_], cap: float) -> list[Span]:
