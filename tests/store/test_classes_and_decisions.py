@@ -57,6 +57,12 @@ def test_hand_edit_is_seen_and_changes_the_stamp(store):
         ("class.toml", 'shap = "list"', r"class\.toml.*shap"),
         ("class.toml", '[fields.due]\ntype = "cash"', r"class\.toml.*fields\.due.*cash"),
         ("class.toml", 'key = ["due"]', r"class\.toml.*`key`.*due"),
+        (
+            "class.toml",
+            '[fields.a]\n[[checks]]\nkind = "date_range"\nfields = ["a"]',
+            "date_range must be dates",
+        ),
+        ("class.toml", '[[checks]]\nkind = "date_order"', "date_order must be two dates"),
         ("schema.json", "{", "schema.json"),
         ("schema.json", "[]", "schema.json"),
     ],

@@ -10,7 +10,7 @@ from rowsmith.core.table import Json
 from rowsmith.core.table_class import CheckRule, Field, FieldType, ItemList, TableClass
 from rowsmith.manage.header_words import header_words, name_words, split_words
 from rowsmith.mapping.target_schema import Slot, read_slots, record_schema
-from rowsmith.store.classes import FIELD_SCHEMA_OPTION
+from rowsmith.store.class_file import FIELD_SCHEMA_OPTION
 
 _FIGURES = ("money", "number", "integer")
 _MONEY = set(
@@ -61,6 +61,8 @@ def draft_class(name: str, schema: Json) -> TableClass:
         labels=draft.labels | _LABELS,
         checks=draft.checks(),
         items=draft.items,
+        meanings=draft.meanings,
+        options=draft.options(),
     )
 
 
@@ -77,6 +79,9 @@ class _Draft:
         self.fields: dict[str, Field] = {}
         self.labels: dict[str, tuple[str, ...]] = {}
         self.items: dict[str, ItemList] = {}
+        self.meanings: dict[str, dict[str, tuple[str, ...]]] = {}
+        self._coded: dict[str, list[str]] = {}
+        self._item_schemas: Json = {}
         self._columns: list[str] = []
         self._required: list[str] = []
 
@@ -87,6 +92,8 @@ class _Draft:
             self._add_list(slot, depth)
             return
         name = self._put(slot, depth)
+        if slot.enum and all(isinstance(value, str) for value in slot.enum):
+            name = self._add_codes(name, slot.enum)
         self._columns.append(name)
         if slot.required and not slot.nullable:
             self._required.append(name)
@@ -128,25 +135,52 @@ class _Draft:
             else (CheckRule("row_count"),)
         )
 
+    def options(self) -> Json:
+        options: Json = {"meanings_of": self._coded} if self._coded else {}
+        if self._item_schemas:
+            options[FIELD_SCHEMA_OPTION] = {"type": "object", "properties": self._item_schemas}
+        return options
+
     def _add_list(self, slot: Slot, depth: int) -> None:
         name = self._put(slot, depth)
         self.fields[name] = replace(self.fields[name], words=(), not_words=())
         labels = [child for child in slot.children if _type_of(child) in ("text", "date")]
         figures = [child for child in slot.children if _type_of(child) in _FIGURES]
         if labels and figures:
-            self.items[name] = ItemList(self._put_item(labels[0]), self._put_item(figures[0]))
+            label, amount = labels[0], figures[0]
+            self.items[name] = ItemList(self._put_item(label), self._put_item(amount))
+            keys = {"amount": {"title": amount.name, "type": "number"}}
+            if _type_of(label) == "date":
+                keys["date"] = {"title": label.name, "type": "string", "format": "date"}
+            else:
+                keys["code"] = {"title": label.name, "type": "string"}
+            self._item_schemas[name] = {"type": "array", "items": {"type": "object", "properties": keys}}
+
+    def _add_codes(self, name: str, values: tuple[str, ...]) -> str:
+        """Give an enum a list of meanings that a person can add codes to. Returns the field of its column."""
+        field, column = self.fields.pop(name), self._free(f"{name}_printed")
+        self.fields[column] = replace(field, level="column", names=())
+        derive = f"first_of(meaning(context, {name!r}, {column}), {column})"
+        self.fields[name] = Field(names=field.names, derive=derive)
+        self.meanings[name] = {value: (value,) for value in values}
+        self._coded[name] = [column]
+        return column
 
     def _put_item(self, slot: Slot) -> str:
         name = self._put(slot, len(slot.path) - 1)
         self.fields[name] = replace(self.fields[name], level="column", names=())
         return name
 
+    def _free(self, name: str, taken: Container[str] = ()) -> str:
+        while name in self.fields or name in taken:
+            name += "_2"
+        return name
+
     def _put(self, slot: Slot, depth: int, taken: Container[str] = ()) -> str:
         name = re.sub(r"[^a-z0-9_]", "", "_".join(name_words(slot, depth))).strip("_")
         if not name.isidentifier() or keyword.iskeyword(name) or name in _RESERVED:
             name = f"field_{name}".strip("_")
-        while name in self.fields or name in taken:
-            name += "_2"
+        name = self._free(name, taken)
         words, not_words = header_words(slot, depth)
         own = " ".join(slot.path[depth:])
         self.fields[name] = Field(

@@ -17,7 +17,7 @@ from rowsmith.manage.inputs import given_text
 from rowsmith.mapping.target_schema import read_slots, record_schema
 from rowsmith.sandbox import Sandbox, open_sandbox
 from rowsmith.store import MapperKey, Store
-from rowsmith.store.classes import check_class
+from rowsmith.store.class_file import check_class
 from rowsmith.store.folder import FORMAT, checked_name, readable_json
 from rowsmith.store.mappers import require_intact
 from rowsmith.store.versions import ScriptVersion, description

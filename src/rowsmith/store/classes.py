@@ -1,26 +1,24 @@
 """Classes: a folder each, with `class.toml` and `schema.json`, in the store or built in."""
 
-import json
 import shutil
-import tomllib
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from rowsmith.core.errors import UsageError
 from rowsmith.core.files import temporary_beside
 from rowsmith.core.resources import SCHEMAS_FOLDER
-from rowsmith.core.table import Json
-from rowsmith.core.table_class import Field, TableClass
+from rowsmith.core.table_class import TableClass
+from rowsmith.store.class_file import (
+    CLASS_FILE,
+    FIELD_SCHEMA_FILE,
+    FIELD_SCHEMA_OPTION,
+    SCHEMA_FILE,
+    bad_class,
+    parse_class,
+)
 from rowsmith.store.folder import StoreFolder, checked_name, is_name, names_in, read_text, readable_json
 
-CLASS_FILE = "class.toml"
-SCHEMA_FILE = "schema.json"
-# A class made like another keeps that one's schema too, which says what its fields' values look like.
-FIELD_SCHEMA_FILE = "fields.json"
-FIELD_SCHEMA_OPTION = "field_schema"
 _PREAMBLE = """\
 # A Rowsmith class. Edit it freely: the next run uses it. schema.json, beside it, is its output.
 #
@@ -59,8 +57,8 @@ class ClassShelf(StoreFolder):
         folder = self.class_folder(name)
         schema = read_text(folder / SCHEMA_FILE)
         if schema is None:
-            raise _bad_class(folder / SCHEMA_FILE, "the class needs this file, its JSON Schema")
-        return _parse(
+            raise bad_class(folder / SCHEMA_FILE, "the class needs this file, its JSON Schema")
+        return parse_class(
             folder, read_text(folder / CLASS_FILE) or "", schema, read_text(folder / FIELD_SCHEMA_FILE)
         )
 
@@ -94,58 +92,3 @@ class ClassShelf(StoreFolder):
 
 def _holds(root: Path, name: str) -> bool:
     return is_name(name) and (root / name / CLASS_FILE).is_file()
-
-
-def _bad_class(path: Path, cause: object) -> UsageError:
-    return UsageError("bad-class", f"{path}: {cause}. Correct the file.")
-
-
-@lru_cache(maxsize=32)
-def _parse(folder: Path, settings_text: str, schema_text: str, field_schema_text: str | None) -> TableClass:
-    schema = _parse_schema(folder / SCHEMA_FILE, schema_text)
-    try:
-        settings = tomllib.loads(settings_text)
-        _name_bad_entry(settings)
-        parsed = check_class(msgspec.convert(settings | {"name": folder.name, "schema": schema}, TableClass))
-    except ValueError as error:
-        raise _bad_class(folder / CLASS_FILE, error) from error
-    if field_schema_text is None:
-        return parsed
-    field_schema = _parse_schema(folder / FIELD_SCHEMA_FILE, field_schema_text)
-    return replace(parsed, options=parsed.options | {FIELD_SCHEMA_OPTION: field_schema})
-
-
-def _parse_schema(path: Path, text: str) -> Json:
-    try:
-        return msgspec.convert(json.loads(text), Json)
-    except ValueError as error:
-        raise _bad_class(path, error) from error
-
-
-def _name_bad_entry(settings: dict[str, object]) -> None:
-    """Convert the fields one by one, because msgspec's message leaves out a table's key."""
-    fields = settings.get("fields")
-    for name, field in fields.items() if isinstance(fields, dict) else ():
-        try:
-            msgspec.convert(field, Field)
-        except ValueError as error:
-            raise ValueError(f"[fields.{name}]: {error}") from error
-
-
-def check_class(table_class: TableClass) -> TableClass:
-    """Raises `ValueError` where the class names a field that it does not have."""
-    named = {"needs": [name for group in table_class.needs for name in group], "key": list(table_class.key)}
-    named["checks"] = [name for rule in table_class.checks for name in rule.fields]
-    for name, items in table_class.items.items():
-        named[f"items.{name}"] = [
-            name,
-            items.label,
-            items.amount,
-            *filter(None, [items.total]),
-            *items.columns,
-        ]
-    for key, names in named.items():
-        for name in names:
-            if name not in table_class.fields:
-                raise ValueError(f"`{key}` names the field {name!r}, and there is no [fields.{name}]")
-    return table_class
