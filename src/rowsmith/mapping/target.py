@@ -62,11 +62,12 @@ class Target(Struct, frozen=True):
             if binding.kind not in ("field", "column") or binding.field in spec.steps
         }
 
-    def unmapped(self, spec: Spec) -> tuple[list[str], list[str]]:
+    def unmapped(self, spec: Spec, computed: Sequence[str] = ()) -> tuple[list[str], list[str]]:
         """A message for each required property that this table cannot fill, and for each optional one."""
         bound = {binding.path: binding for binding in self.bindings}
         required, optional = [], []
-        for slot in _gaps(self.root, set(self.filled(spec)), self.rows_path):
+        own = {slot.path for slot in self.root.walk() if slot.dotted in computed}
+        for slot in _gaps(self.root, own | set(self.filled(spec)), self.rows_path):
             binding = bound.get(slot.path)
             known = binding is not None and (binding.kind == "field" or bool(binding.header))
             if slot.required and slot.default is None and not (known and (slot.nullable or slot.is_list)):
@@ -105,7 +106,8 @@ class Target(Struct, frozen=True):
         return found[0] if len(found) == 1 else None
 
 
-def bind_target(table_class: TableClass, job: Job) -> Target:
+def bind_target(table_class: TableClass, job: Job, *, open_ended: bool = False) -> Target:
+    """`open_ended` allows required properties with no source, which a model's script may fill."""
     schema = record_schema(table_class.schema if job.schema is None else job.schema)
     root = read_slots(schema)
     slots = _options_slots(root, job)
@@ -137,7 +139,7 @@ def bind_target(table_class: TableClass, job: Job) -> Target:
         offered=tuple(binder.fields),
         own=schema == field_schema(table_class),
     )
-    if job.model is None:
+    if not open_ended:
         for slot in _gaps(root, {binding.path for binding in bindings}, target.rows_path):
             if slot.required and slot.default is None:
                 raise UsageError("unmapped", target.explain(slot, None, required=True))
