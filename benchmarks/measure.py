@@ -53,13 +53,17 @@ def has_docker() -> bool:
 
 
 def environment(scratch: Path, sandbox: str, store: str = "store") -> dict[str, str]:
-    """A store and a cache of its own, and no model."""
+    """A store and a cache of its own, no model, and compiled bytecode, as an installed package has."""
     own = {
         "ROWSMITH_STORE": scratch / store,
         "ROWSMITH_CACHE": scratch / "cache",
         "ROWSMITH_SANDBOX": sandbox,
     }
-    return os.environ | {name: str(value) for name, value in own.items()} | {"ROWSMITH_MODEL": ""}
+    return (
+        os.environ
+        | {name: str(value) for name, value in own.items()}
+        | {"ROWSMITH_MODEL": "", "PYTHONDONTWRITEBYTECODE": ""}
+    )
 
 
 def extract_command(inbox: Path, output: Path | None, jobs: int | None = None) -> list[str]:

@@ -1,6 +1,7 @@
 """The command line's jobs, from Python."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ from rowsmith.core.grid import PlainTable
 from rowsmith.core.job import DateOrder, Job, ModelSettings, SandboxChoice
 from rowsmith.core.result import Result
 from rowsmith.core.table import Json
+from rowsmith.manage.classes import register_if_new
 from rowsmith.manage.inputs import given_schema
 from rowsmith.output.folder import FORMATS, Format
 from rowsmith.store import default_store
@@ -124,6 +126,9 @@ def _job(table_class: str, options: JobOptions) -> Job:
         "model": model,
     }
     try:
-        return msgspec.convert(fields, Job)
+        job = msgspec.convert(fields, Job)
     except msgspec.ValidationError as error:
         raise UsageError("bad-option", f"An option is wrong: {error}.") from error
+    for notice in register_if_new(job):
+        warnings.warn(notice, stacklevel=3)
+    return job

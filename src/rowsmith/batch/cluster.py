@@ -1,5 +1,6 @@
 """Reading documents on Dask workers. The store and the outputs stay with the coordinator."""
 
+import logging
 import threading
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
@@ -26,11 +27,18 @@ class Cluster:
     def __init__(self, address: str, jobs: int | None = None, timeout: float | None = None) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError as error:
             raise UsageError("no-dask", "--scheduler needs Dask: pip install 'rowsmith[dask]'.") from error
+        # The client logs a traceback for each fault that it also raises, and those are given one line here.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        try:
+            get_address_host_port(address)
+        except (ValueError, NotImplementedError) as error:
+            raise UsageError("bad-option", f"--scheduler {address}: write it as tcp://HOST:PORT.") from error
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, TypeError) as error:
             raise _unreachable(address, "does not answer") from error
         try:
             self._client.wait_for_workers(1, _FIRST_WORKER_SECONDS)

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from rowsmith.batch.pipelines import run_pipeline
+from rowsmith.batch.pipelines import close_pipelines, run_pipeline
 from rowsmith.batch.workers import Workers
 from rowsmith.core.job import Job
 from rowsmith.core.result import MapperUse, Result
@@ -66,6 +66,7 @@ def _run_on_copy(
 @lru_cache(maxsize=1)
 def _copy_of(store: bytes) -> TemporaryDirectory[str]:
     """Kept while the store stays the same, and with it the warm pipeline. Dropping it deletes the folder."""
+    close_pipelines()
     return _unpacked(store)
 
 

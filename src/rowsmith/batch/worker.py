@@ -13,11 +13,14 @@ from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any
 
+from rowsmith.core.collector import collect_seldom
+
 # The parent ends a worker at its time limit. Later than that, the parent is taken to be dead.
 _ORPHAN_MARGIN_SECONDS = 30.0
 
 
 def main() -> None:
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Nothing that a library reads or prints may touch the conversation with the parent.

@@ -91,6 +91,7 @@ def extract(
     """
     from rowsmith.batch.passwords import parse_passwords
     from rowsmith.batch.run import Settings
+    from rowsmith.manage.classes import register_if_new
     from rowsmith.manage.inputs import given_schema, given_text
     from rowsmith.store import default_store
 
@@ -114,6 +115,8 @@ def extract(
     keep = format != "jsonl" or combine is not None
     settings = Settings(output, format, combine, force, jobs, timeout, scheduler, password, by_name, keep)
     inputs = _inputs(paths, job, settings, [path for path in (schema, passwords) if path])
+    for notice in register_if_new(job):
+        tell(notice, "yellow")
     summary = _run(job, inputs, settings, single=len(paths) == 1 and not paths[0].is_dir())
     raise Exit(EXIT_FAILED if summary.counts["failed"] else EXIT_REVIEW if summary.counts["review"] else 0)
 

@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from rowsmith.cli.terminal import EXIT_FAILED, EXIT_USAGE, tell
+from rowsmith.core.collector import collect_seldom
 from rowsmith.core.errors import RowsmithError, UsageError
 from rowsmith.core.version import VERSION
 
@@ -91,4 +92,5 @@ def rowsmith(
 
 
 def main() -> None:
+    collect_seldom()
     app(prog_name="rowsmith")
