@@ -42,7 +42,7 @@ class Publisher:
         self._class, self._compiler, self._require_verified = table_class, compiler, require_verified
         self._schema_check = SchemaCheck(compiler.target.schema)
 
-    def publish(self, blank: Result, plan: Plan, runs: Sequence[MapperRun]) -> Result:
+    def publish(self, blank: Result, plan: Plan, runs: Sequence[MapperRun], more: list[Check]) -> Result:
         reading = plan.reading
         faults = tuple(dict.fromkeys(run.fault for run in runs if run.fault))
         mapper_checks = [Check("mapper", len(runs), faults)] if faults else []
@@ -70,7 +70,7 @@ class Publisher:
         required = dict.fromkeys(text for texts, _ in gaps for text in texts)
         unmapped = [Finding("field-unmapped", text) for text in required]
         checks = document_checks(plan, self._class, judged.entries, unmapped)
-        checks += [*mapper_checks, self._schema_check.check(assembled.records, assembled.provenance)]
+        checks += [*more, *mapper_checks, self._schema_check.check(assembled.records, assembled.provenance)]
         status, checks, warnings = settle(checks)
         if status == "unproven" and self._require_verified:
             status, checks = "review", [*checks, Check("proof", 1, (_UNPROVEN,))]

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rowsmith.cli.listing import JsonOption, open_store, print_json, print_lines, print_list
-from rowsmith.cli.options import PasswordOption, SandboxOption, StoreOption
+from rowsmith.cli.options import (
+    BaseUrlOption,
+    ModelOption,
+    ModelTimeoutOption,
+    PasswordOption,
+    SandboxOption,
+    StoreOption,
+    model_settings,
+)
 from rowsmith.cli.terminal import command_line, tell
 from rowsmith.core.errors import UsageError
 from rowsmith.store import Store
@@ -37,6 +45,9 @@ def add(
     overwrite: Annotated[bool, typer.Option("--replace", help="Replace the class of this name.")] = False,
     sandbox: SandboxOption = "auto",
     password: PasswordOption = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    model_timeout: ModelTimeoutOption = None,
     store: StoreOption = None,
 ) -> None:
     """Register a class: a small folder, drafted from the schema, that you can edit.
@@ -58,10 +69,13 @@ def add(
         overwrite=overwrite,
         sandbox=sandbox,
         password=password,
+        model=model_settings(model, base_url, timeout=model_timeout),
     )
+    for warning in added.warnings:
+        tell(warning, "yellow")
     tell(f"Registered {name}. Its header words and checks are in {added.folder / 'class.toml'}.")
     if notes:
-        tell("The notes guide a model, so they have an effect only in runs with --model.")
+        tell("A model applies the notes, so the first document of each layout needs --model.")
     for example in added.examples:
         _print_example(example)
     if any(not example.result.published or example.empty for example in added.examples):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Exit, Option
 
 from rowsmith.cli import options
-from rowsmith.cli.terminal import EXIT_FAILED, EXIT_REVIEW, stdout
+from rowsmith.cli.terminal import EXIT_FAILED, EXIT_REVIEW, stdout, tell
 from rowsmith.core.errors import UsageError
 from rowsmith.core.job import DateOrder, FileAnswers, Job
 

@@ -1,0 +1,88 @@
+"""The passes that run on the host, for one document: from its pages to a plan, and that plan's checks."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from msgspec.structs import replace
+
+from rowsmith.agents.attempt import Attempt, Proposal
+from rowsmith.checks.verdict import class_checks, settle
+from rowsmith.core.blueprint import Blueprint
+from rowsmith.core.job import FileAnswers
+from rowsmith.core.page import Document
+from rowsmith.core.reading import Plan, Reading
+from rowsmith.core.result import Check, Finding
+from rowsmith.mapping.planner import make_plan, plan_reading
+from rowsmith.mapping.target import Target
+from rowsmith.publisher import document_checks
+from rowsmith.table.flat.forms import is_single_spaced
+from rowsmith.table.grids import survey_document
+from rowsmith.table.reader import read_tables
+from rowsmith.table.roles import Vocabulary
+
+_INFERRED = "This row has an empty cell, and pasted text does not show which column that is."
+
+
+class Drafter:
+    def __init__(self, vocabulary: Vocabulary, target: Target, answers: FileAnswers) -> None:
+        self._vocabulary, self._class = vocabulary, vocabulary.table_class
+        self._target, self._answers = target, answers
+        self._pasted: tuple[str, ...] = ()
+
+    def propose(self, document: Document, decided: Mapping[str, Blueprint]) -> Proposal:
+        if is_single_spaced(document):
+            from rowsmith.table.flat.pasted import lay_out
+
+            laid = lay_out(document, [word for field in self._class.fields.values() for word in field.words])
+            self._pasted = laid.warnings[len(document.warnings) :]
+            document = replace(laid, warnings=document.warnings)
+        return Proposal(survey_document(document, self._answers.decimal_mark), decided)
+
+    def plan(self, proposal: Proposal) -> tuple[Reading, Plan]:
+        reading = read_tables(proposal.survey, self._vocabulary, proposal.decided)
+        judge = partial(class_checks, table_class=self._class)
+        plan = plan_reading(reading, self._vocabulary, self._answers, judge)
+        unread = (Finding("unread-content", warning) for warning in proposal.survey.document.warnings)
+        doubts, warnings = (*plan.reading.doubts, *unread), plan.reading.warnings + self._pasted
+        return reading, self._targeted(
+            replace(plan, reading=replace(plan.reading, doubts=doubts, warnings=warnings))
+        )
+
+    def attempt(self, proposal: Proposal) -> Attempt:
+        reading, plan = self.plan(proposal)
+        if not plan.reading.tables:
+            return Attempt(proposal, reading, plan, (), "failed")
+        status, checks, _ = settle(document_checks(plan, self._class, plan.entries) + self.form_checks(plan))
+        return Attempt(proposal, reading, plan, tuple(checks), status)
+
+    def form_checks(self, plan: Plan) -> list[Check]:
+        """In pasted text the place of an empty cell is a guess, which only a proof can excuse."""
+        if not self._pasted:
+            return []
+        for table in plan.reading.tables:
+            rows = [row for row in table.rows if row.kind == "data"]
+            filled = {header for row in rows for header in row.values}
+            if gapped := next((row for row in rows if len(row.values) < len(filled)), None):
+                finding = Finding("inferred-columns", _INFERRED, *gapped.place)
+                return [Check("pasted-text", len(rows), (finding,), advisory=True)]
+        return []
+
+    def _targeted(self, plan: Plan) -> Plan:
+        """The plan with what the user's schema adds: the columns that it names, and the values set."""
+        reading = plan.reading
+        if self._target.settings:
+            tables = tuple(
+                replace(table, context=table.context | {"set": self._target.settings})
+                for table in reading.tables
+            )
+            reading = replace(reading, tables=tables)
+        added = [
+            self._target.column_steps(table.blueprint.headers + table.blueprint.extra_keys)
+            for table in reading.tables
+        ]
+        if not any(added):
+            return replace(plan, reading=reading)
+        return make_plan(
+            reading,
+            [replace(spec, steps=spec.steps | steps) for spec, steps in zip(plan.specs, added, strict=True)],
+        )
