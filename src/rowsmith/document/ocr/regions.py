@@ -54,7 +54,7 @@ def _unstacked(region: Region, ink: Pixels) -> list[Region]:
     left, top, right, bottom = region
     if bottom - top < STACK_HEIGHT:
         return [region]
-    inked_rows = ink[top:bottom, left:right].any(axis=1).astype(np.uint8)
+    inked_rows = np.asarray(ink[top:bottom, left:right].any(axis=1), np.uint8)
     bands = [
         (top + y, height)
         for _, y, _, height, _ in blots(inked_rows[:, None]).tolist()
