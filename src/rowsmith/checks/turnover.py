@@ -54,7 +54,10 @@ def check_turnover(
     covered_to = start = 0
     for place, table, row in totals:
         end = bisect_left(places, place)
-        texts = [row.values.get(header) for name in AMOUNTS for header in table.headers_of(name)]
+        # A bare number in a column of money counts the rows.
+        kinds = dict(zip(table.blueprint.headers, table.blueprint.types, strict=True))
+        headers = [header for name in AMOUNTS for header in table.headers_of(name) if header in row.cells]
+        texts = [row.values[header] for header in headers if row.cells[header][0].type == kinds[header]]
         sizes = [
             figure[0]
             for text in texts

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
+from itertools import product
 
 from msgspec import Struct
 
@@ -12,11 +13,10 @@ from rowsmith.core.table import Fact, Json, Table
 from rowsmith.core.values import date_parts, to_date
 
 ORDERS: tuple[DateOrder, ...] = ("mdy", "dmy")
-# A row may be dated this long before or after the period: card purchases post late.
-EARLY, LATE = timedelta(35), timedelta(10)
 # Without a period, yearless rows lie at most this long before and after a date that the document prints.
 BEFORE_ANCHOR, AFTER_ANCHOR = timedelta(325), timedelta(40)
-NEAR_ANCHOR = timedelta(100)
+# A date that the last row is this near to is likely the statement's own; the second figure is a looser try.
+NEAR_ANCHOR = (timedelta(35), timedelta(100))
 _PACKED_YEAR_FIRST = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d")
 _TIME = re.compile(r"[ T]\d\d?:\d\d.*")
 _DOTTED = re.compile(r"\d\d?\.\d\d?(?:\.|$)")
@@ -111,11 +111,11 @@ def order_doubt(texts: Collection[str], order: DateOrder) -> Finding:
 
 def _anchored(yearless: Collection[str], facts: Sequence[Fact], order: DateOrder) -> tuple[date | None, bool]:
     """Where yearless dates' year begins, going by the other dates printed, and whether those agree."""
-    for name in ("as_of", "date"):
-        readings = {}
+    for name, near in product(("as_of", "date"), NEAR_ANCHOR):
+        readings: dict[tuple[date, ...], date] = {}
         for anchor in filter(None, (_day(fact.texts[0], order) for fact in facts if fact.name == name)):
             days = [day for text in yearless if (day := _day(text, order, anchor - BEFORE_ANCHOR))]
-            if days and max(days) > anchor - NEAR_ANCHOR:
+            if days and max(days) > anchor - near:
                 readings.setdefault(tuple(days), anchor - BEFORE_ANCHOR)
         if readings:
             return next(iter(readings.values())), len(readings) == 1

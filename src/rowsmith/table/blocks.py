@@ -14,7 +14,7 @@ EDGE_STEP = 0.4
 AGREEING, FOREIGN = 0.5, 0.35
 # The first records under a header are taken on trust, since labels need not line up with their values.
 TRUSTED_RECORDS = 2
-TRUSTED_DISTANCE = 5.0
+TRUSTED_DISTANCE = 6.0
 TITLE_LINES = 4
 # Past this many records a block's alignment is known, and a long sheet need not be measured further.
 LEARNT_RECORDS = 200
@@ -81,7 +81,7 @@ def _is_trusted(block: Block, line: CellLine) -> bool:
         return not block.core
     if not block.core:
         return True
-    near = line.line.y0 - block.lines[-1].line.y1 < TRUSTED_DISTANCE * line.size
+    near = line.line.y0 - block.core[-1].line.y1 < TRUSTED_DISTANCE * line.size
     return (
         near
         and sum(len(record.cells) > 2 for record in block.core[:8]) < TRUSTED_RECORDS

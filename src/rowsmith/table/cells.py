@@ -30,8 +30,11 @@ _DATE_SHAPE = re.compile(
     r"|\d\d/\d\d \d\d:|\d\d \d\d \d\d$|\d{1,4} ?[年月]|.{0,12}[^\W\d_]{3}"
 )
 _DOTTED_DAY = re.compile(r"\d\d\.\d\d")
-_BARE_NUMBER = re.compile(r"[-+]?\d{1,3}(?:[,.'’ ]\d{2,3})*[,.'’ ]\d{3}|[-+]?\d+")
-_FUSED = re.compile(r"(?<=\d[.,]\d\d)(?=[-−(]?[$£€₹]\d|-?\d{1,3}(?:,\d{3})*\.\d\d$)")
+_BARE_NUMBER = re.compile(r"[-+]?\d{1,3}(?:[,.'’ ]\d{2,3})*[,.'’ ]\d{3}|[-+*]?\d+[.*]?")
+_FUSED = {
+    ".": re.compile(r"(?<=\d\.\d\d)(?=[-−(]?[$£€₹]?\d{1,3}(?:,?\d{3})*\.\d\d(?![.\d]))"),
+    ",": re.compile(r"(?<=\d,\d\d)(?=[-−(]?[$£€₹]?\d{1,3}(?:\.?\d{3})*,\d\d(?![,\d]))"),
+}
 _RANGE = re.compile(r"\S*\d\S* ?(?:[-–]|to) ?\S*\d\S*")
 _POINT_CENTS = re.compile(r"(?<![\d.])(?:\d{1,3}(?:[,']\d{2,3})+|\d*)\.\d\d(?![.\d])")
 _COMMA_CENTS = re.compile(r"(?<![\d,])(?:\d{1,3}(?:\.\d{3})+|\d+),\d\d(?![,\d])")
@@ -134,9 +137,9 @@ def _runs(words: Sequence[Word], source: str) -> list[list[Word]]:
     return runs
 
 
-def _unfuse(word: Word) -> list[Word]:
+def _unfuse(word: Word, decimal_mark: str) -> list[Word]:
     """Two figures that touch, cut apart."""
-    pieces = _FUSED.split(word.text)
+    pieces = _FUSED[decimal_mark].split(word.text)
     width = (word.x1 - word.x0) / len(word.text)
     words, x = [], word.x0
     for piece in pieces:
@@ -162,8 +165,8 @@ def _value_length(texts: list[str], decimal_mark: str, from_end: bool) -> int:
 
 
 def _peel(run: list[Word], line: Line, decimal_mark: str) -> list[Cell]:
-    if any(len(word.text) > 9 and _FUSED.search(word.text) for word in run):
-        run = [piece for word in run for piece in _unfuse(word)]
+    if any(len(word.text) > 9 and _FUSED[decimal_mark].search(word.text) for word in run):
+        run = [piece for word in run for piece in _unfuse(word, decimal_mark)]
     texts = [word.text for word in run]
     start, end = 0, len(run)
     head: list[Cell] = []

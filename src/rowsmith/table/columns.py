@@ -40,7 +40,7 @@ class Cluster(Struct):
         return 2 * sum([cell.peeled for cell in self.cells]) > len(self.cells)
 
 
-def _add(clusters: list[Cluster], cell: Cell) -> None:
+def _add(clusters: list[Cluster], cell: Cell, widening: bool = True) -> None:
     """Clusters never merge: a cell that reaches over two joins one and does not widen it."""
     x0, x1 = cell.x0, cell.x1
     touched = [cluster for cluster in clusters if cluster.x0 < x1 and x0 < cluster.x1]
@@ -49,11 +49,8 @@ def _add(clusters: list[Cluster], cell: Cell) -> None:
     elif len(touched) == 1:
         cluster = touched[0]
         cluster.cells.append(cell)
-        if (
-            cell.type != "text"
-            or cluster.cells[0].type == "text"
-            or x1 - x0 < 1.5 * (cluster.x1 - cluster.x0)
-        ):
+        alike = (cell.type == "text") == (cluster.cells[0].type == "text")
+        if widening and (alike or x1 - x0 < 1.5 * (cluster.x1 - cluster.x0)):
             cluster.x0, cluster.x1 = min(cluster.x0, x0), max(cluster.x1, x1)
     elif cell.type == "text":
         min(touched, key=lambda cluster: abs(cluster.x0 - x0)).cells.append(cell)
@@ -65,37 +62,45 @@ def _is_part_of_text(cluster: Cluster, texts: Sequence[Cell], records: int) -> b
     """Whether a cluster is only dates or figures that descriptions happen to hold."""
     middle = (cluster.x0 + cluster.x1) / 2
     overruns = sum([cell.x0 < middle < cell.x1 for cell in texts])
+    if cluster.peeled and len(cluster.cells) == 1 and cluster.type == "date":
+        return records > 1
     if cluster.peeled:
         return overruns > OVERRUN_SHARE * len(cluster.cells) + (cluster.type == "money")
     return cluster.type != "money" and overruns > len(cluster.cells) and overruns > records / 4
 
 
-def cluster_cells(records: Sequence[CellLine]) -> list[Cluster]:
-    """The commonest kinds of line go first, so that odd ones cannot bend the columns."""
-    records = records[:: len(records) // SAMPLED_RECORDS + 1]
-    shapes = [tuple([cell.type for cell in record.cells]) for record in records]
-    common = Counter(shapes)
-    order = sorted(range(len(records)), key=lambda at: (-common[shapes[at]], -len(shapes[at])))
-    cells = [cell for at in order for cell in records[at].cells]
-    clusters: list[Cluster] = []
-    if cells and cells[0].address is not None:
-        by_place: dict[float, Cluster] = {}
-        for cell in cells:
+def _sheet_clusters(records: Sequence[CellLine]) -> list[Cluster]:
+    by_place: dict[float, Cluster] = {}
+    for record in records:
+        for cell in record.cells:
             cluster = by_place.setdefault(cell.x0, Cluster(cell.x0, cell.x1, []))
             cluster.cells.append(cell)
             cluster.x1 = min(cluster.x1, cell.x1)
-        return sorted(by_place.values(), key=lambda cluster: cluster.x0)
-    for cell in cells:
+    return sorted(by_place.values(), key=lambda cluster: cluster.x0)
+
+
+def cluster_cells(records: Sequence[CellLine]) -> list[Cluster]:
+    """The commonest kinds of line go first, and their values before their text, so odd ones cannot bend a column."""
+    records = records[:: len(records) // SAMPLED_RECORDS + 1]
+    if records[0].cells[0].address is not None:
+        return _sheet_clusters(records)
+    shapes = [tuple([cell.type for cell in record.cells]) for record in records]
+    common = Counter(shapes)
+    order = sorted(range(len(records)), key=lambda at: (-common[shapes[at]], -len(shapes[at])))
+    usual_width = len(shapes[order[0]])
+    usual = [cell for at in order if 2 * len(shapes[at]) > usual_width for cell in records[at].cells]
+    odd = [cell for at in order if 2 * len(shapes[at]) <= usual_width for cell in records[at].cells]
+    clusters: list[Cluster] = []
+    for cell in usual:
         if cell.type in VALUES:
             _add(clusters, cell)
-    texts = [cell for cell in cells if cell.type == "text"]
-    left = min([cell.x0 for cell in cells], default=0.0)
-    inner = [
-        c for c in clusters if c.x0 > left + records[0].size and _is_part_of_text(c, texts, len(records))
-    ]
-    clusters = [cluster for cluster in clusters if not any(cluster is other for other in inner)]
-    for cell in texts + [cell for cell in cells if cell.type == "blank"]:
+    texts = [cell for cell in usual if cell.type == "text"]
+    inside = min([cell.x0 for cell in usual]) + records[0].size
+    clusters = [c for c in clusters if c.x0 <= inside or not _is_part_of_text(c, texts, len(records))]
+    for cell in texts + [cell for cell in usual if cell.type == "blank"]:
         _add(clusters, cell)
+    for cell in odd:
+        _add(clusters, cell, widening=False)
     return sorted(clusters, key=lambda cluster: cluster.x0)
 
 

@@ -53,7 +53,7 @@ def label_name(label: str, vocabulary: Vocabulary, names: Collection[str]) -> st
     """Which of these label lists a text is, where one of its phrases makes up most of the text."""
     words = tokens(label)
     hits = [hit for hit in vocabulary.labels.outer_hits(words) if hit.name in names]
-    for hit in sorted(hits, key=lambda hit: hit.start - hit.end):
+    for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
         length = hit.end - hit.start
         spare = spare_words(words[: hit.start] + words[hit.end :], 0)
         if spare <= (SPARE_WORDS if length > 1 else 0) or (

@@ -38,6 +38,11 @@ def _agrees(column: Column, cluster: Cluster) -> bool:
     )
 
 
+def _is_flush(column: Column, cluster: Cluster, size: float) -> bool:
+    left, right = column.x0 - cluster.x0, column.x1 - cluster.x1
+    return min(abs(left), abs(right), abs(left + right) / 2) < size
+
+
 def _inherit(
     clusters: Sequence[Cluster], earlier: Sequence[Column], size: float, records: int
 ) -> tuple[Column, ...] | None:
@@ -64,9 +69,13 @@ def _inherit(
             and cluster.type in ("text", "number")
             and any(label.type == "text" and label.x0 < cluster.x0 < label.x1 for label in labels)
         ]
-        values = [cluster for cluster in touching if cluster.type in VALUES]
+        flush = [clusters[at] for at, to in pairs.items() if _is_flush(labels[to], clusters[at], size)]
         landed = sum(len(cluster.cells) for cluster in touching + pieces)
-        if len(touching) > 1 and values and landed >= CONTINUING_SHARE * cells:
+        if (
+            len(flush) > 1
+            and any(cluster.type in VALUES for cluster in flush)
+            and landed >= CONTINUING_SHARE * cells
+        ):
             return make_columns(labels, clusters, pairs, records)
     return None
 

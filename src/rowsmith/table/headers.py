@@ -59,36 +59,44 @@ def _body_flags(lines: Sequence[CellLine]) -> list[bool]:
     return flags
 
 
-def _labelled_values(line: CellLine, record: CellLine) -> int:
-    """How many of a record's values have a label of their own in the line."""
+def _labelled_values(cells: Sequence[Cell], record: CellLine) -> int:
+    """How many of a record's values have a label of their own among these cells."""
     text_starts = [cell.x0 for cell in record.cells if cell.type == "text"]
-    size = line.size
-    labels = [cell for cell in line.cells if all(abs(cell.x0 - x) > 0.1 * size for x in text_starts)]
+    size = record.size
+    labels = [cell for cell in cells if all(abs(cell.x0 - x) > 0.1 * size for x in text_starts)]
     count, left = 0, float("-inf")
     for cell in record.cells:
         if cell.type in VALUES:
-            count += any(
-                label.x0 < cell.x1 + 2 * size and label.x1 > max(left, cell.x0 - LABEL_SLACK * size)
-                if cell.address is None
-                else overlap(label, cell) > 0
-                for label in labels
+            on_sheet = cell.address is not None
+            x0, x1 = (
+                (cell.x0, cell.x1)
+                if on_sheet
+                else (max(left, cell.x0 - LABEL_SLACK * size), cell.x1 + 2 * size)
             )
+            count += any(label.x0 < x1 and label.x1 > x0 for label in labels)
         left = cell.x1
     return count
 
 
 def _score(line: CellLine, records: Sequence[CellLine]) -> float:
+    """How much like the main line of a header this is; 0 if it labels nothing."""
     cells = line.cells
     if len(cells) < 2 or sum(cell.text.count(" ") >= MOST_LABEL_WORDS for cell in cells) * 3 >= len(cells):
         return 0
     if cells[0].text.endswith(":") and len(cells) <= 4:
         return 0
-    best = 0
-    for record in records:
-        count = _labelled_values(line, record)
-        if count >= LABELLED_SHARE * record.values and (count > 1 or 2 * len(cells) >= len(record.cells)):
-            best = max(best, count)
+    best = max(_labelled_values(cells, record) for record in records)
     return best and best + len(cells) / 2
+
+
+def _labels_a_record(header: Sequence[CellLine], records: Sequence[CellLine]) -> bool:
+    cells = [cell for line in header for cell in line.cells]
+    widest = max(len(line.cells) for line in header)
+    for record in records:
+        count = _labelled_values(cells, record)
+        if count >= LABELLED_SHARE * record.values and (count > 1 or 2 * widest >= len(record.cells)):
+            return True
+    return False
 
 
 def _is_lone_label(line: CellLine, above: CellLine | None, record: CellLine) -> bool:
@@ -121,7 +129,8 @@ def _joins(line: CellLine, neighbour: CellLine, seed: CellLine) -> bool:
     same_style = abs(line.size / seed.size - 1) < 0.06 and line.line.words[0].bold == seed.line.words[0].bold
     if len(cells) > 1 and cells[-1].x0 - first.x1 > 1.5 * line.size:
         return same_style or len(cells) > 2
-    return same_style and gap < TIGHT_LEADING and len(line.line.words) < 3 and line.line.y0 < seed.line.y0
+    narrow = len(line.line.words) == 1 or cells[-1].x1 <= seed.cells[0].x1
+    return same_style and gap < TIGHT_LEADING and narrow and line.line.y0 < seed.line.y0
 
 
 def _grow(lines: Sequence[CellLine], seed: int, lowest: int, end: int) -> Header:
@@ -152,8 +161,9 @@ def find_headers(lines: Sequence[CellLine]) -> list[Header]:
             records = [lines[at] for at in ahead if body[at]][:TRIED_RECORDS]
             candidates = range(max(free_from, index - REACH), index)
             score, seed = max((_score(lines[at], records), at) for at in candidates)
-            if score:
-                headers.append(_grow(lines, seed, free_from, index))
+            header = _grow(lines, seed, free_from, index) if score else None
+            if header and _labels_a_record(lines[header.start : header.end], records):
+                headers.append(header)
             elif _is_lone_label(lines[index - 1], lines[free_from - 1] if free_from else None, lines[index]):
                 headers.append(Header(index - 1, index))
         free_from = index + 1

@@ -91,7 +91,12 @@ class Vocabulary:
                 if types[at] not in _FITTING[wanted]:
                     # An id is text that looks like a number; a date may be packed in digits or be a placeholder.
                     coded = wanted == "text" and types[at] != "date" and (types[at] == "number" or score > 1)
-                    if not coded and not (score > 1 and wanted != "text" and types[at] in ("text", "number")):
+                    if not coded and not (
+                        score > 1
+                        and wanted != "text"
+                        and types[at] in ("text", "number")
+                        and not fields[name].many
+                    ):
                         continue
                     score -= 0 if name in self.table_class.key else 0.3
                 offers.append((-score, at, order, name))

@@ -11,6 +11,8 @@ from rowsmith.core.table import Fact, Json
 from rowsmith.mapping.readers.ledger import signed
 
 Place = tuple[int, int]
+# An opening and a closing balance this many lines apart, or fewer, are one summary's.
+SUMMARY_LINES = 14
 
 
 def balance_of(fact: Fact, context: Json) -> Decimal | None:
@@ -51,6 +53,13 @@ def _choose(
     dated = [fact for fact in loose if fact.texts]
     if not openings and len({fact.texts for fact in dated}) > 1:
         openings = dated[-1:] if newest_first else dated[:1]
+    elif not openings and closings:
+        above_it = [fact for fact in loose if 0 < closings[0].cell.line - fact.cell.line < SUMMARY_LINES]
+        openings = [
+            fact
+            for fact in above_it
+            if fact.cell.page == closings[0].cell.page and any(map(str.isdigit, fact.label))
+        ]
     if not closings and openings:
         closings = [fact for fact in (loose if newest_first else loose[::-1]) if fact is not openings[0]]
     following = [fact for fact in closings if openings and fact.place >= openings[0].place]

@@ -14,8 +14,8 @@ from rowsmith.table.fitting import Fitted
 from rowsmith.table.ledger.lines import HEADING_WORDS, LineKind, LineReader
 from rowsmith.table.roles import Vocabulary
 
-# One gap is wider than another when it is so by this many font sizes.
-CLEARLY_WIDER = 0.15
+# One gap is wider than another when it is so by this many font sizes. OCR places lines less exactly.
+CLEARLY_WIDER, CLEARLY_WIDER_IN_SCANS = 0.07, 0.25
 # Wrapped text follows its row within this many font sizes, baseline to baseline, or within the rows' own pitch.
 WRAP_PITCH = 1.9
 # An amount with no date is a row only within this many of the table's widest pitches from the row before.
@@ -34,7 +34,7 @@ class _Gatherer:
         self._vocabulary, self._made, self._left_out = vocabulary, made, left_out
         self._sections: tuple[str, ...] = ()
         self._open: RowDraft | None = None
-        self._ended = True
+        self._ended, self._has_dates = True, False
         self._page = 0
         self._loose: list[tuple[GridLine, LineKind]] = []
         self._day: GridLine | None = None
@@ -46,6 +46,10 @@ class _Gatherer:
         kinds = [reader.kind(line) for line in lines]
         self._learn(lines, kinds)
         self._enter(fitted)
+        self._has_dates = self._has_dates or any(
+            kind in ("data", "dated") and reader.date_of(line)
+            for line, kind in zip(lines, kinds, strict=True)
+        )
         first = next((at for at, kind in enumerate(kinds) if kind == "data"), len(lines))
         last = max((at for at, kind in enumerate(kinds) if kind == "data"), default=-1)
         for at, (line, kind) in enumerate(zip(lines, kinds, strict=True)):
@@ -71,6 +75,9 @@ class _Gatherer:
         ]
         steps = [b.line.y1 - a.line.y1 for (a, _), (b, kind) in pairwise(body) if kind == "data"]
         self._size = size = lines[0].line.words[0].size if not body else body[0][0].line.words[0].size
+        self._margin = size * (
+            CLEARLY_WIDER if lines[0].line.words[0].confidence == 1 else CLEARLY_WIDER_IN_SCANS
+        )
         self._pitch = max(median(steps) if steps else 2.5 * size, size)
         rows = [line.line.y1 for line, kind in body if kind == "data"]
         self._reach = UNDATED_REACH * max(self._pitch, median([b - a for a, b in pairwise(rows)] or [0]))
@@ -165,7 +172,11 @@ class _Gatherer:
 
     def _follows_on(self, line: GridLine) -> bool:
         """Whether an undated line comes straight after a row, or at the top of the page after one."""
-        if self._ended or not (self._day or any(row.kind == "data" for row in self.rows[-3:])):
+        if (
+            self._ended
+            or not self._has_dates
+            or not (self._day or any(row.kind == "data" for row in self.rows[-3:]))
+        ):
             return False
         last = self.rows[-1].last if self.rows else line.line
         return last.page != line.line.page or line.line.y1 - last.y1 <= self._reach
@@ -193,7 +204,7 @@ class _Gatherer:
         ]
         bare = bool(self._reader.descriptions) and not any(line.cells[at] for at in self._reader.descriptions)
         downward = self._amount_last > self._amount_first
-        margin = CLEARLY_WIDER * self._size
+        margin = self._margin
         # Over a page break, or under the header, the gap is taken to be the one between two rows.
         near = [step for step in steps if step is not None]
         tight = bool(near) and near[-1] < min(self._pitch - margin, 1.1 * self._size)
@@ -207,17 +218,14 @@ class _Gatherer:
         loose, self._loose = self._loose, []
         row = self._open
         for at, (line, kind) in enumerate(loose):
-            if (
-                keep_start
-                and kind == "dated"
-                and self._amount_last > self._amount_first
-                and len(loose) - at < 5
-            ):
-                self._loose = loose[at:]
-                return
             if row is not None and self._continues(row, line, kind):
                 self._extend(row, line)
                 continue
+            if keep_start and row is not None and kind == "dated" and text_of(line):
+                self._loose = [
+                    (other, its) for other, its in loose[at:] if other.line.y1 - line.line.y1 < self._reach
+                ]
+                return
             row = None
             if kind == "dated" and not text_of(line):
                 self._day = line
@@ -234,8 +242,8 @@ class _Gatherer:
             )
         step = line.line.y1 - row.last.y1
         if kind == "dated":
-            return step < self._pitch - CLEARLY_WIDER * self._size
-        return step <= max(WRAP_PITCH * self._size, self._pitch + CLEARLY_WIDER * self._size)
+            return step < self._pitch - self._margin
+        return step <= max(WRAP_PITCH * self._size, self._pitch + self._margin)
 
     def _extend(self, row: RowDraft, line: GridLine) -> None:
         kept = []
