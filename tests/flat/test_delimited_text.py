@@ -53,6 +53,11 @@ def test_cell_over_two_lines_has_a_piece_on_each():
     assert table.rows[2][0][0].line == 4
 
 
+def test_wide_rows_of_figures_that_end_in_a_word_are_delimited():
+    row = [str(1000 + n) for n in range(200)] + ["the end"]
+    assert grid_of(read_tables("a.txt", (",".join(row) + "\n").encode() * 3)[0]) == [row] * 3
+
+
 def test_first_row_with_a_figure_is_not_a_header():
     assert [read_tables("a.csv", text)[0].header_rows for text in (b"a,b\n1,2", b"a,0\n1,2")] == [1, 0]
 

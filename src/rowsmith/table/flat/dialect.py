@@ -33,17 +33,17 @@ BROKEN_QUOTING = 0.85
 SAMPLE_LINES = 300
 
 # Where each mark is punctuation and not a delimiter: in a figure, a date, a time, an address or a sentence.
-_IN_FIGURES = r"(?<![^\s(])[^\s\d,]{0,4}\d+(?:,\d+[^\s,]*)+(?!\S)"
+_IN_FIGURES = r"(?<![^\s(])[^\s\d,]{0,4}\d+(?:,\d[^\s,]*+)++(?!\S)"
 _PUNCTUATION = {
     ",": re.compile(rf"{_IN_FIGURES}|,(?= |$)|\[[^\s\]]{{1,20}}\]"),
-    ";": re.compile(r";(?= )|\(\S*;\S*\)"),
+    ";": re.compile(r";(?= )|\([^\s;()]*;[^\s()]*\)"),
     ":": re.compile(r":(?= |$|//)|\d:\d\d(?::\d\d)?(?!\d)"),
     "#": re.compile(r"(?<!\S)#(?=\S)|(?<=\S)#(?!\S)|^#"),
     "~": re.compile(r"(?<!\S)~|\d~\d"),
     "^": re.compile(r"\^(?=[\d\s]|$)"),
 }
 _NEVER_DELIMITS = re.compile(rf"{_IN_FIGURES}|(?<=[a-z.] )\d\d?,(?= \d{{4}}| *$)")
-_TRAILING_FIGURE = re.compile(r"\S \S*\d\S*$")
+_TRAILING_FIGURE = re.compile(r"\S [^\s\d]*+\d\S*+$")
 
 
 class Dialect(Struct, frozen=True):
