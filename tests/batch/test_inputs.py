@@ -48,9 +48,13 @@ def test_file_reached_twice_is_read_once(tmp_path):
 
 
 def test_outputs_inside_the_input_folder_are_not_inputs(tmp_path):
-    touch(tmp_path, "a.pdf", "all.csv", "out/.rowsmith/lock", "out/records/a.pdf.csv", "out/summary.json")
+    touch(tmp_path, "a.pdf", "all.csv", ".rowsmith/lock", "summary.json", "reports/march.pdf")
+    touch(tmp_path, "records/a.pdf.jsonl", "records/a.pdf.csv", "reports/a.pdf.json")
     found = find_inputs([tmp_path], [tmp_path / "all.csv"])
-    assert ([document.name for document in found.documents], found.skipped) == (["a.pdf"], [])
+    assert ([document.name for document in found.documents], found.skipped) == (
+        ["a.pdf", "reports/march.pdf"],
+        [],
+    )
 
 
 @linux

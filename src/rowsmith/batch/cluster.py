@@ -27,7 +27,7 @@ class Cluster:
     def __init__(self, address: str, jobs: int | None = None, timeout: float | None = None) -> None:
         try:
             from distributed import Client
-            from distributed.comm import get_address_host_port
+            from distributed.comm.addressing import get_address_host_port
         except ImportError as error:
             raise UsageError("no-dask", "--scheduler needs Dask: pip install 'rowsmith[dask]'.") from error
         # The client logs a traceback for each fault that it also raises, and those are given one line here.

@@ -13,7 +13,7 @@ from msgspec import Struct
 from rowsmith.core.errors import DocumentError
 from rowsmith.document import SUFFIXES, check_size
 from rowsmith.document.formats import format_of
-from rowsmith.output.folder import OWN_ENTRIES, WORK_FOLDER
+from rowsmith.output.folder import OWN_ENTRIES, SUMMARY_FILE, WORK_FOLDER
 
 # Hidden files, and what office suites, archivers and file managers leave beside documents.
 _CLUTTER_PREFIXES = (".", "~$")
@@ -97,22 +97,28 @@ def find_inputs(paths: Iterable[Path], exclude: Iterable[Path] = ()) -> Inputs:
     return found
 
 
-def _files_below(folder: Path, seen: set[Path], skipped: list[Skipped]) -> Iterator[Path]:
+def _files_below(
+    folder: Path, seen: set[Path], skipped: list[Skipped], in_output: bool = False
+) -> Iterator[Path]:
     real = folder.resolve()
     seen.add(real)
     try:
-        names = sorted(entry.name for entry in folder.iterdir())
+        names = {entry.name for entry in folder.iterdir()}
     except OSError as error:
         skipped.append(Skipped(_as_text(folder), f"the folder cannot be read: {error.strerror}"))
         return
-    earlier_output = OWN_ENTRIES if WORK_FOLDER in names else frozenset()
-    for name in names:
-        if _is_clutter(name) or name in earlier_output or real / name in seen:
+    is_output = WORK_FOLDER in names or SUMMARY_FILE in names
+    for name in sorted(names):
+        if _is_clutter(name) or real / name in seen:
             continue
         path = folder / name
+        among_outputs = in_output or (is_output and name in OWN_ENTRIES)
         if path.is_dir():
             if path.resolve() not in seen:
-                yield from _files_below(path, seen, skipped)
+                yield from _files_below(path, seen, skipped, among_outputs)
+        elif among_outputs and (path.suffix in (".json", ".jsonl") or f"{path.stem}.jsonl" in names):
+            # Only these: a person's own folder called "reports" may hold documents too.
+            continue
         elif path.suffix.lower() not in SUFFIXES:
             skipped.append(Skipped(_as_text(path), "not a kind of file that Rowsmith reads"))
         elif path.exists() and not path.is_file():

@@ -18,7 +18,7 @@ from rowsmith.batch.pipelines import check_job
 from rowsmith.batch.pool import Pool
 from rowsmith.batch.task import Task
 from rowsmith.core.job import Job
-from rowsmith.output.folder import OWN_ENTRIES, SUMMARY_FILE, Format, OutputFolder, writing
+from rowsmith.output.folder import SUMMARY_FILE, Format, OutputFolder, writing
 from rowsmith.output.jsonl import indented
 
 if TYPE_CHECKING:
@@ -48,9 +48,8 @@ class Settings(Struct, frozen=True):
 def inputs_for(
     paths: Iterable[Path], job: Job, settings: Settings, also_exclude: Iterable[Path] = ()
 ) -> Inputs:
-    """The documents at the paths, without what the run itself writes, should that be in an input folder."""
+    """The documents at the paths, without the store and the combined file."""
     exclude = [Path(job.store), *also_exclude]
-    exclude += [settings.output / name for name in OWN_ENTRIES] if settings.output else []
     exclude += [settings.combine] if settings.combine else []
     return find_inputs(paths, exclude)
 

@@ -15,7 +15,7 @@ from rowsmith.core.files import write_atomic
 from rowsmith.core.result import Result
 from rowsmith.core.table import Json
 from rowsmith.output.jsonl import ENCODER, RECORDS, indented
-from rowsmith.output.places import RecordPlaces, StoredTable, TablesFile, encode_provenance, encode_tables
+from rowsmith.output.places import RecordPlaces, StoredTable, TablesFile, encode_places
 from rowsmith.output.report import Report
 
 Format = Literal["jsonl", "csv", "xlsx"]
@@ -109,8 +109,8 @@ class OutputFolder:
         if report.status == "failed":
             self._remove(tables, provenance)
         else:
-            self.put(tables, encode_tables(result))
-            self.put(provenance, encode_provenance(result))
+            for path, data in zip((tables, provenance), encode_places(result), strict=True):
+                self.put(path, data)
         self.commit(report, result.records)
 
     def commit(self, report: Report, records: Sequence[Json]) -> None:
