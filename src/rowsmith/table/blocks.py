@@ -104,10 +104,14 @@ def _starts_anew(block: Block, line: CellLine, share: float, following: CellLine
 
 def _resumes(earlier: Sequence[Block], block: Block, line: CellLine, share: float) -> Block | None:
     """The earlier block that a record returns to, after a small table set inside it."""
-    if len(line.cells) < 4 or share > 0.75:
+    if len(line.cells) < 4 or share == 1:
         return None
     for other in reversed(earlier[-4:]):
-        if other is not block and other.header and other.alignment.share(line) > max(0.75, share + 0.2):
+        if (
+            other is not block
+            and other.header
+            and other.alignment.share(line) > max(0.75, min(share + 0.2, 0.99))
+        ):
             return other
     return None
 

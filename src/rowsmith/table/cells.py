@@ -47,14 +47,16 @@ class CellLine(Struct, frozen=True, gc=False):
     cells: list[Cell]
     values: int
     """How many of the cells are dates or figures."""
+    spaced: bool = True
+    """Whether its cells are set apart, as a table's are and a sentence's are not."""
+
+    @property
+    def is_record(self) -> bool:
+        return self.spaced and self.values > 0 and len(self.cells) > 1
 
     @property
     def size(self) -> float:
         return self.line.words[0].size
-
-    @property
-    def is_record(self) -> bool:
-        return self.values > 0 and len(self.cells) > 1
 
 
 def find_decimal_mark(document: Document) -> str | None:
@@ -158,7 +160,7 @@ def _value_length(texts: list[str], decimal_mark: str, from_end: bool) -> int:
         kind = value_type(" ".join(words), decimal_mark)
         if kind == "date" and words[0].islower() is False and words[-1] != "-":
             return count
-        spaced_groups = count > 1 and decimal_mark == "." and words[0][-1].isdigit() and words[1][0].isdigit()
+        spaced_groups = count > 1 and decimal_mark == "." and words[0].isdigit() and words[1][0].isdigit()
         if kind == "money" and count <= FIGURE_WORDS and not spaced_groups and (from_end or words[-1] != "-"):
             return count
     return 0
@@ -206,22 +208,23 @@ def _attach_marks(cells: list[Cell], size: float, decimal_mark: str) -> list[Cel
     return joined
 
 
-def _split_line(line: Line, source: str, decimal_mark: str) -> list[Cell]:
+def _split_line(line: Line, source: str, decimal_mark: str) -> CellLine:
     if source == "sheet":
-        return [make_cell((word,), line, decimal_mark) for word in line.words]
-    cells = []
-    for run in _runs(line.words, source):
-        cell = make_cell(run, line, decimal_mark)
-        if cell.type == "text" and _DIGIT.search(cell.text) and not _RANGE.fullmatch(cell.text):
-            cells += _peel(run, line, decimal_mark)
-        else:
-            cells.append(cell)
-    return _attach_marks(cells, line.words[0].size, decimal_mark) if len(cells) > 1 else cells
+        cells, spaced = [make_cell((word,), line, decimal_mark) for word in line.words], True
+    else:
+        cells, runs = [], _runs(line.words, source)
+        for run in runs:
+            cell = make_cell(run, line, decimal_mark)
+            if cell.type == "text" and _DIGIT.search(cell.text) and not _RANGE.fullmatch(cell.text):
+                cells += _peel(run, line, decimal_mark)
+            else:
+                cells.append(cell)
+        if len(cells) > 1:
+            cells = _attach_marks(cells, line.words[0].size, decimal_mark)
+        spaced = len(runs) > 1 or (cells[0].type == "date" and cells[-1].type == "money")
+    values = len([cell for cell in cells if cell.type in VALUES])
+    return CellLine(line, cells, values, spaced)
 
 
 def split_page(page: Page, decimal_mark: str) -> list[CellLine]:
-    lines = []
-    for line in page.lines:
-        cells = _split_line(line, page.source, decimal_mark)
-        lines.append(CellLine(line, cells, len([cell for cell in cells if cell.type in VALUES])))
-    return lines
+    return [_split_line(line, page.source, decimal_mark) for line in page.lines]

@@ -1,8 +1,9 @@
 """Find every table-like region of a document, with no class in mind."""
 
 from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rowsmith.core.grid import Column, Grid
@@ -17,18 +18,44 @@ from rowsmith.table.placing import Placer
 REMEMBERED_HEADERS = 6
 # The share of a block's cells that must land in columns of their own type for it to continue a header.
 CONTINUING_SHARE = 0.8
+LETTERHEAD_LINES = 4
 
 
-class Survey(Struct, frozen=True):
-    """All that geometry says of a document."""
+class Survey:
+    """All that geometry says of a document. Cells and grids are found when they are first asked for."""
 
-    document: Document
-    decimal_mark: str
-    prints_cents: bool
-    """Whether any figure shows which mark is the decimal one."""
-    lines: dict[int, list[CellLine]]
-    """By page number."""
-    grids: list[Grid]
+    def __init__(self, document: Document, decimal_mark: str) -> None:
+        self.document = document
+        self.decimal_mark = decimal_mark
+
+    @cached_property
+    def lines(self) -> dict[int, list[CellLine]]:
+        """By page number."""
+        return {page.number: split_page(page, self.decimal_mark) for page in self.document.pages}
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        grids = []
+        headed: dict[tuple[str, ...], Grid] = {}
+        for page in self.document.pages:
+            if page.source == "sheet" and page.name:
+                headed.clear()
+            for block in find_blocks(self.lines[page.number]):
+                grid = _build_grid(block, list(headed.values())[-REMEMBERED_HEADERS:], self.decimal_mark)
+                if grid is None:
+                    continue
+                grids.append(grid)
+                if (grid.header or grid.continues) and len(grid.columns) > 2:
+                    names = tuple([column.header for column in grid.columns])
+                    headed.pop(names, None)
+                    headed[names] = grid
+        return grids
+
+    def with_grids(self, grids: list[Grid]) -> "Survey":
+        """The same lines, with another proposer's grids."""
+        survey = copy(self)
+        survey.grids = grids
+        return survey
 
 
 def _agrees(column: Column, cluster: Cluster) -> bool:
@@ -80,13 +107,19 @@ def _inherit(
     return None
 
 
+def _may_be_letterhead(block: Block, columns: int) -> bool:
+    """A few words at the very top of a page may only happen to stand over the rows that the page continues."""
+    labels = max(len(line.cells) for line in block.header)
+    return block.header[0].line.number <= LETTERHEAD_LINES and labels < min(4, columns)
+
+
 def _build_grid(block: Block, headed: Sequence[Grid], decimal_mark: str) -> Grid | None:
     if not block.core:
         return None
     size, records = block.core[0].size, len(block.core)
     clusters = cluster_cells(block.core)
     columns = None
-    if not block.header:
+    if not block.header or _may_be_letterhead(block, len(clusters)):
         inherited = (_inherit(clusters, grid.columns, size, records) for grid in reversed(headed))
         columns = next(filter(None, inherited), None)
     continues = columns is not None
@@ -98,28 +131,11 @@ def _build_grid(block: Block, headed: Sequence[Grid], decimal_mark: str) -> Grid
         page=block.core[0].line.page,
         columns=columns,
         lines=tuple([placer.place(line) for line in block.lines]),
-        header=tuple([line.line for line in block.header]),
+        header=() if continues else tuple([line.line for line in block.header]),
         titles=tuple([line.line for line in block.titles]),
         continues=continues,
     )
 
 
 def survey_document(document: Document, decimal_mark: str | None = None) -> Survey:
-    found = decimal_mark or find_decimal_mark(document)
-    mark = found or "."
-    lines = {page.number: split_page(page, mark) for page in document.pages}
-    grids = []
-    headed: dict[tuple[str, ...], Grid] = {}
-    for page in document.pages:
-        if page.source == "sheet" and page.name:
-            headed.clear()
-        for block in find_blocks(lines[page.number]):
-            grid = _build_grid(block, list(headed.values())[-REMEMBERED_HEADERS:], mark)
-            if grid is None:
-                continue
-            grids.append(grid)
-            if (grid.header or grid.continues) and len(grid.columns) > 2:
-                names = tuple([column.header for column in grid.columns])
-                headed.pop(names, None)
-                headed[names] = grid
-    return Survey(document, mark, found is not None, lines, grids)
+    return Survey(document, decimal_mark or find_decimal_mark(document) or ".")

@@ -49,7 +49,7 @@ class Placer:
         """Two cells that a narrow gutter left as one: each part is flush with its own column."""
         if not line.is_record:
             return []
-        words = [word for word in line.line.words if cell.x0 <= word.x0 < cell.x1]
+        words = [word for word in line.line.words if cell.x0 <= word.x0 < cell.x1][: cell.text.count(" ") + 1]
         first, second = self._columns[touched[0]], self._columns[touched[1]]
         for cut in range(1, len(words)):
             near = 0.15 * words[cut].size

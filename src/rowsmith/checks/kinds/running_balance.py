@@ -24,7 +24,7 @@ class _Tally(Struct):
     findings: list[Finding] = []
 
     def compare(
-        self, cause: str, what: str, printed: Decimal, computed: Decimal, page: int, line: int
+        self, cause: str, what: str, printed: Decimal, computed: Decimal, page: int | None, line: int | None
     ) -> bool:
         self.compared += 1
         if printed != computed:
@@ -67,7 +67,7 @@ def _run(
 
 def _is_firm(context: Json, plan: Plan) -> bool:
     """A balance that is only brought or carried forward is an end just when no page is missing."""
-    ends = context["ends"]
+    ends = context.get("ends", {})
     if all(end["kind"] != "carried" for end in ends.values()):
         return True
     numbered = any(fact.name == "page" for fact in plan.reading.facts)
@@ -108,8 +108,8 @@ def _gaps_between(plan: Plan) -> list[Finding]:
         if (
             same
             and (a.get("period_end") or "9") <= (b.get("period_start") or "")
-            and a["closing_balance"]
-            and b["opening_balance"]
+            and a.get("closing_balance")
+            and "opening" in b.get("ends", ())
         ):
             closing, opening = Decimal(a["closing_balance"]), Decimal(b["opening_balance"])
             if closing != opening:
@@ -128,29 +128,29 @@ def check(rule: CheckRule, plan: Plan, table_class: TableClass) -> list[Check]:
     for part, entries in plan.parts().items():
         context = plan.tables_of(part)[0].context
         opening, closing = _end("opening", entries, context), _end("closing", entries, context)
-        last = _run(plan, entries[::-1] if context["newest_first"] else entries, opening, rule, running, seen)
+        last = _run(
+            plan, entries[::-1] if context.get("newest_first") else entries, opening, rule, running, seen
+        )
         if opening is not None:
             last = opening + sum([entry.fields.get(rule.fields[0]) or ZERO for entry in entries], ZERO)
+        turnover = check_turnover(plan, part, entries, rule.fields[0], bounds[part])
+        totalled = turnover.passed and turnover.complete
         tied = False
         if closing is not None and last is not None:
-            where = context["ends"]["closing"]
+            where = context.get("ends", {}).get("closing", {"page": None, "line": None})
             tied = ends.compare(
                 "closing-balance", "The closing balance", closing, last, where["page"], where["line"]
             )
-            if tied and opening is not None and not _is_firm(context, plan):
+            if tied and opening is not None and not totalled and not _is_firm(context, plan):
                 message = "The rows end on a balance carried forward, so pages may be missing."
                 ends.findings.append(Finding("page-missing", message, where["page"], where["line"]))
         for name, value in (("opening", opening), ("closing", closing)):
             seen.add(abs(value or ZERO))
             sums[name] += value or ZERO
-        turnover = check_turnover(plan, part, entries, rule.fields[0], bounds[part])
         totals.compared += turnover.compared
         proven = tied and opening is not None
         totals.findings += () if proven else turnover.findings
-        balanced, covered = (
-            balanced and proven,
-            covered and (proven or (turnover.passed and turnover.complete)),
-        )
+        balanced, covered = (balanced and proven, covered and (proven or totalled))
     if not ends.findings:
         ends.findings += _other_summaries(plan, seen | set(map(abs, sums.values()))) + _gaps_between(plan)
     amounts = (rule.fields[0], "debit", "credit")

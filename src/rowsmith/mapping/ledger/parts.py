@@ -42,7 +42,7 @@ def _is_named(table: Table, vocabulary: Vocabulary) -> bool:
     """Whether the headers themselves say that this is a ledger."""
     if table.blueprint.author != RULES:
         return True
-    named = {role for header, role in table.blueprint.roles.items() if vocabulary.scores(header)}
+    named = {role for header, role in table.blueprint.roles.items() if role in vocabulary.scores(header)}
     return bool(named & set(DATES)) and bool(named & set(AMOUNTS))
 
 

@@ -1,6 +1,5 @@
 """What the codes, statuses and headings of one list mean."""
 
-from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -52,44 +51,48 @@ def find_meanings(table: Table, vocabulary: Vocabulary) -> Meanings:
     return meanings
 
 
+def _item_columns(table: Table, items: ItemList) -> list[str]:
+    """The columns that are items, unless one of them is known to be the main item."""
+    if not items.columns or table.headers_of(items.columns[0]):
+        return []
+    return [header for field in items.columns for header in table.headers_of(field)]
+
+
 def _row_items(table: Table, row: Row, items: ItemList) -> Iterator[tuple[str, Decimal]]:
     amounts = table.headers_of(items.amount)
     for label in table.headers_of(items.label):
         for line in row.subtables.get(label, ()):
-            amount = sum(
-                [to_money(line.values.get(header), table.context) or 0 for header in amounts], Decimal(0)
-            )
-            yield line.values.get(label, ""), amount
-    for field in items.columns:
-        for header in table.headers_of(field):
-            yield header, to_money(row.values.get(header), table.context) or Decimal(0)
+            figures = [to_money(line.values.get(header), table.context) or 0 for header in amounts]
+            yield line.values.get(label, ""), sum(figures, Decimal(0))
+    for header in _item_columns(table, items):
+        yield header, to_money(row.values.get(header), table.context) or Decimal(0)
+
+
+def _largest_unknown(table: Table, items: ItemList, known: dict[str, str]) -> dict[str, list[Row]]:
+    """The rows in which each code with no known meaning is the largest item."""
+    codes = [*_texts(table, table.headers_of(items.label)), *_item_columns(table, items)]
+    largest: dict[str, list[Row]] = {}
+    for row in table.rows if any(code and code not in known for code in codes) else ():
+        found = _row_items(table, row, items) if row.kind == "data" else ()
+        code, amount = max(found, key=lambda item: item[1], default=("", 0))
+        if amount > 0 and code and code not in known:
+            largest.setdefault(code, []).append(row)
+    return largest
 
 
 def settle_main_items(table: Table, table_class: TableClass) -> tuple[Table, list[Finding]]:
     """A code with no known meaning that is its row's largest is taken for the main item, and flagged."""
     findings = []
-    for items in table_class.items.values():
+    for items in (items for items in table_class.items.values() if items.main):
         known = table.context["meanings"].get(items.meanings, {})
-        if (
-            not items.main
-            or all(text in known for text in _texts(table, table.headers_of(items.label)) if text)
-            and all(header in known for field in items.columns for header in table.headers_of(field))
-        ):
-            continue
-        largest: Counter[str] = Counter()
-        first: dict[str, Row] = {}
-        for row in table.rows:
-            found = list(_row_items(table, row, items)) if row.kind == "data" else []
-            code, amount = max(found, key=lambda item: item[1], default=("", 0))
-            if amount > 0 and code and code not in known:
-                largest[code] += 1
-                first.setdefault(code, row)
-        for code in largest:
-            question = Question(
-                "meaning", f"{items.meanings}.{items.main}", tuple(largest), table.blueprint.id
+        largest = _largest_unknown(table, items, known)
+        question = Question("meaning", f"{items.meanings}.{items.main}", tuple(largest), table.blueprint.id)
+        for code, rows in largest.items():
+            message = (
+                f"The code {code!r} is not known. It is the largest item of {len(rows)} row(s), "
+                f"so it was read as {items.main.replace('_', ' ')}."
             )
-            message = f"The code {code!r} is not known. It is the largest item of {largest[code]} row(s), so it was read as {items.main.replace('_', ' ')}."
-            findings.append(Finding("unknown-code", message, *first[code].place, question=question))
+            findings.append(Finding("unknown-code", message, *rows[0].place, question=question))
         meanings = table.context["meanings"] | {items.meanings: known | dict.fromkeys(largest, items.main)}
         table = replace(table, context=table.context | {"meanings": meanings})
     return table, findings

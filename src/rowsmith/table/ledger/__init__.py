@@ -12,7 +12,7 @@ from rowsmith.table.drafts import covered_lines
 from rowsmith.table.facts import find_facts
 from rowsmith.table.fitting import fit_grids, join_shapes
 from rowsmith.table.grids import Survey
-from rowsmith.table.ledger.columns import AMOUNTS, attach_marks, refine_roles
+from rowsmith.table.ledger.columns import AMOUNTS, attach_marks, lift_date_headings, refine_roles
 from rowsmith.table.ledger.rows import gather_rows
 from rowsmith.table.roles import Vocabulary
 
@@ -48,7 +48,7 @@ def _meanings(blueprint: Blueprint, rows: list[Row], vocabulary: Vocabulary) -> 
 
 def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint]) -> Reading:
     misread = any(page.source == "ocr" for page in survey.document.pages)
-    grids = [attach_marks(grid, survey.decimal_mark) for grid in survey.grids]
+    grids = [lift_date_headings(attach_marks(grid, survey.decimal_mark)) for grid in survey.grids]
     fitted, others = fit_grids(grids, vocabulary, decided, partial(refine_roles, vocabulary), misread)
     shapes, left_out = gather_rows(join_shapes(fitted), vocabulary)
     tables = []

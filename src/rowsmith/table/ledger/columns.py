@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rowsmith.core.blueprint import Blueprint
-from rowsmith.core.grid import Cell, Grid, GridLine
+from rowsmith.core.grid import Cell, Column, Grid, GridLine
 from rowsmith.table.cells import FIGURES, join_cells
 from rowsmith.table.fitting import is_unnamed
 from rowsmith.table.roles import Vocabulary
@@ -41,6 +41,25 @@ def attach_marks(grid: Grid, decimal_mark: str) -> Grid:
                 )
             grid = replace(grid, columns=grid.columns[:at] + grid.columns[at + 1 :], lines=tuple(lines))
     return grid
+
+
+def lift_date_headings(grid: Grid) -> Grid:
+    """Dates that head groups of rows, in a grid with no column for them, are given one."""
+    if any(column.type == "date" for column in grid.columns) or not grid.header:
+        return grid
+    alone = [[cell for cell in line.cells if cell] for line in grid.lines]
+    dates = [cells[0] if len(cells) == 1 and cells[0].type == "date" else None for cells in alone]
+    first = next(filter(None, dates), None)
+    if first is None:
+        return grid
+    empty = (None,) * len(grid.columns)
+    lines = tuple(
+        GridLine(line.line, (date, *empty), True)
+        if date
+        else GridLine(line.line, (None, *line.cells), line.fits)
+        for line, date in zip(grid.lines, dates, strict=True)
+    )
+    return replace(grid, columns=(Column("", "date", first.x0, first.x1), *grid.columns), lines=lines)
 
 
 def _filled(cell: Cell | None) -> bool:

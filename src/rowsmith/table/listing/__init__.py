@@ -24,7 +24,7 @@ def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint
     tables = tuple(
         Table(blueprint, tuple(rows), {"decimal_mark": survey.decimal_mark, "subject": subject}, part)
         for part, subject, blueprint, rows in gathered
-        if any(row.kind == "data" for row in rows)
+        if any(row.kind == "data" for row in rows) or (rows and len(gathered) == 1)
     )
     fields = vocabulary.table_class.fields
     labelled = [

@@ -50,6 +50,7 @@ class LineReader:
             if items.total
             for at in fitted.columns_of(items.amount, items.total)
         }
+        self._statuses = fitted.columns_of(*table_class.options.get("meanings_of", {}).get("status", ()))
         self._labels: dict[str, list[str]] = {}
         keyed = [
             line
@@ -92,6 +93,15 @@ class LineReader:
                     return True
         return False
 
+    def _states(self, cell: Cell, line: GridLine) -> bool:
+        """Whether a lone text says what state the rows below are in. A status that wraps does not."""
+        phrases = self._vocabulary.meanings.get("section")
+        return (
+            phrases is not None
+            and bool(phrases.names(cell.text))
+            and line.cells.index(cell) not in self._statuses
+        )
+
     def kind(self, line: GridLine) -> LineKind:
         key = line.cells[self.key]
         values = self._values(line)
@@ -108,8 +118,10 @@ class LineReader:
             if figures or any(map(str.isdigit, line.line.text)):
                 return "total"
         cells = [cell for cell in line.cells if cell]
-        if not values and len(line.line.words) < 12 and page_number(line.line.text):
+        if len(cells) < 5 and page_number(line.line.text) and not any(cell.type == "money" for cell in cells):
             return "stray"
+        if len(cells) == 1 and key is None and " " in cells[0].text and self._states(cells[0], line):
+            return "heading"
         if key is None or key.type == "blank":
             return "more" if line.fits or values else "heading" if len(cells) == 1 else "stray"
         if self._keyed_by_value and key.type not in VALUES and values:

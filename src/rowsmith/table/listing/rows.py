@@ -11,7 +11,7 @@ from rowsmith.core.table import LeftOut, Row, RowKind
 from rowsmith.table.cells import FIGURES, VALUES, value_type
 from rowsmith.table.drafts import RowDraft, leave_out, number_rows, text_of
 from rowsmith.table.fitting import Fitted
-from rowsmith.table.listing.lines import HEADING_WORDS, LineReader, labelled_value
+from rowsmith.table.listing.lines import HEADING_WORDS, LineReader, key_shape, labelled_value
 from rowsmith.table.roles import EXACT, Vocabulary
 
 # Wrapped text follows its row within this many font sizes, baseline to baseline.
@@ -29,6 +29,8 @@ class _Gatherer:
         self.rows: list[RowDraft] = []
         self._blueprint, self._headers = blueprint, blueprint.headers
         self._vocabulary, self._made, self._left_out = vocabulary, made, left_out
+        self._column_roles = {role for header, role in blueprint.roles.items() if header in blueprint.headers}
+        self._unmapped = [header for header in blueprint.headers if header not in blueprint.roles]
         self._shapes: Counter[str] = Counter()
         self._extra_roles: dict[str, str] = {}
         self._group = self._state = ""
@@ -45,11 +47,21 @@ class _Gatherer:
         last = max((at for at, kind in enumerate(kinds) if kind in ("keyed", "more")), default=-1)
         leading: list[GridLine] = []
         for at, (line, kind) in enumerate(zip(lines, kinds, strict=True)):
-            if kind == "keyed":
+            if (
+                kind == "keyed"
+                and at < last
+                and kinds[at + 1] == "keyed"
+                and self._heads_rows(line, lines[at + 1])
+            ):
+                self._group, self._open = line.line.text, None
+                self._leave(line, "a heading over the rows below", doubtful=False)
+            elif kind == "keyed":
                 self._take_keyed(line, leading)
                 leading = []
             elif kind == "more" and at < last and kinds[at + 1] == "keyed" and _leads(line, lines[at + 1]):
                 leading.append(line)
+            elif kind == "more" and at < last and self._stands_alone(line):
+                self._take_heading(line)
             elif kind == "more":
                 self._take_more(line)
             elif kind == "heading" and (
@@ -81,6 +93,13 @@ class _Gatherer:
                 self._group = title
         self._titles.update(titles)
 
+    def _stands_alone(self, line: GridLine) -> bool:
+        """Whether a lone text outside the keys' column is a heading: no row is open, or it is set in bold."""
+        cells = [cell for cell in line.cells if cell]
+        if len(cells) > 1 or cells[0].type != "text":
+            return False
+        return self._open is None or (line.line.words[0].bold and not self._open.first.words[-1].bold)
+
     def _leave(self, line: GridLine, reason: str, doubtful: bool) -> None:
         if any(cell and cell.type in VALUES for cell in line.cells):
             self._left_out.append(leave_out(line.line, reason, doubtful))
@@ -95,7 +114,7 @@ class _Gatherer:
         text = line.line.text
         key, _, value = text.partition(":")
         role = self._role_of(key) if value.strip() else None
-        if role is not None and role not in self._blueprint.roles.values():
+        if role is not None and role not in self._column_roles:
             self._extra_roles[key] = role
             self._banner[key] = (
                 replace(next(cell for cell in reversed(line.cells) if cell), text=value.strip()),
@@ -109,6 +128,8 @@ class _Gatherer:
         self._open, self.closed = None, False
 
     def _role_of(self, key: str) -> str | None:
+        if key in self._blueprint.extra_keys and key in self._blueprint.roles:
+            return self._blueprint.roles[key]
         scores = self._vocabulary.scores(key)
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best is not None and scores[best] > EXACT / 2 else None
@@ -129,7 +150,7 @@ class _Gatherer:
             "".join(c for c in printed.text if not c.isdigit()).rstrip(": "),
         )
         figure = next((cell for at in amounts if (cell := line.cells[at]) and cell.type in FIGURES), None)
-        if figure is not None and len(amounts) == 1 and role not in self._blueprint.roles.values():
+        if figure is not None and len(amounts) == 1 and role not in self._column_roles:
             self._extra_roles[key] = role
             row.extras[key] = (figure,)
         rest = tuple(
@@ -170,7 +191,17 @@ class _Gatherer:
             )
         else:
             row.add(line.line, zip(self._headers, line.cells, strict=True))
+        for header in self._unmapped:
+            if (
+                header in row.cells
+                and (pair := labelled_value(row.cells[header][-1]))
+                and self._role_of(pair[0])
+            ):
+                self._take_pair(row, row.cells[header][-1], pair)
         self._open, self.closed = row, False
+
+    def _take_pair(self, row: RowDraft, cell: Cell, pair: tuple[str, str]) -> None:
+        self._set_extra(row, pair[0], replace(cell, text=pair[1], type=value_type(pair[1], ".")))
 
     def _repeats(self, line: GridLine, row: RowDraft) -> bool:
         """Whether a line says its row's own values again, beside one more item."""
@@ -216,11 +247,33 @@ class _Gatherer:
             self._leave(line, "under no row", doubtful=not self.closed)
         elif len(clashes) > 1 and (len(set(clashes) - set(figures)) > 0 or text_of(line)):
             self._take_keyed(line, ())
-            if self._open is not None and self._open is not row and self._headers[reader.key] in row.cells:
-                self._open.cells[self._headers[reader.key]] = row.cells[self._headers[reader.key]]
+            if self._open is not None:
+                self._inherit(self._open, row)
         elif any(cell and cell.type in VALUES for cell in line.cells) or not self._is_apart(row, line):
             self._take_items(row, line)
             self._extend(row, line)
+
+    def _inherit(self, row: RowDraft, parent: RowDraft) -> None:
+        """A second block under one key prints the key, and what describes it, only once."""
+        table_class = self._vocabulary.table_class
+        shared = (*table_class.key, *table_class.options.get("describes_key", ()))
+        for header, cells in parent.cells.items():
+            if self._blueprint.roles.get(header) in shared:
+                row.cells.setdefault(header, cells)
+
+    def _heads_rows(self, line: GridLine, following: GridLine) -> bool:
+        """Whether a keyed line only describes the rows below, which leave those columns empty: a room's beds."""
+        described = self._vocabulary.table_class.options.get("describes_key", ())
+        filled = [at for at, cell in enumerate(line.cells) if cell and at != self._reader.key]
+        keys = [cell.text for each in (line, following) if (cell := each.cells[self._reader.key])]
+        return (
+            len(filled) > 0
+            and all(
+                self._blueprint.roles.get(self._headers[at]) in described and not following.cells[at]
+                for at in filled
+            )
+            and len(set(map(key_shape, keys))) == 2
+        )
 
     def _is_apart(self, row: RowDraft, line: GridLine) -> bool:
         return (
@@ -234,11 +287,11 @@ class _Gatherer:
             if cell is None or cell.type == "blank" or at in self._reader.item_columns:
                 continue
             header = self._headers[at]
-            pair = labelled_value(cell) if header in row.cells else None
+            pair = labelled_value(cell) if header in row.cells or header in self._unmapped else None
             if pair and (
                 self._role_of(pair[0]) or value_type(pair[1], ".") == "date" or at == self._reader.key
             ):
-                self._set_extra(row, pair[0], replace(cell, text=pair[1], type=value_type(pair[1], ".")))
+                self._take_pair(row, cell, pair)
             elif header in row.cells and row.cells[header][0].type in VALUES and cell.type in VALUES:
                 self._take_second(row, header, cell, line)
             elif header not in row.cells or row.cells[header][0].type == "text":
@@ -249,11 +302,7 @@ class _Gatherer:
 
     def _set_extra(self, row: RowDraft, key: str, cell: Cell) -> None:
         role = self._role_of(key)
-        if (
-            role is not None
-            and role not in self._blueprint.roles.values()
-            and role not in self._extra_roles.values()
-        ):
+        if role is not None and role not in self._column_roles and role not in self._extra_roles.values():
             self._extra_roles[key] = role
         row.extras.setdefault(key, (cell,))
 
