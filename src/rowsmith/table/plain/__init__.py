@@ -12,6 +12,7 @@ from rowsmith.table.cells import find_decimal_mark
 from rowsmith.table.grids import survey_document
 from rowsmith.table.plain.framed import framed_tables
 from rowsmith.table.plain.lines import clean_page, rephrase
+from rowsmith.table.plain.lookalikes import is_chart
 from rowsmith.table.plain.pages import in_reading_order, pieces_of
 from rowsmith.table.plain.panes import split_panes
 from rowsmith.table.plain.ruling import read_ruling
@@ -37,4 +38,9 @@ def plain_tables(document: Document) -> list[PlainTable]:
         left = [rephrase(line, mark) for line in lines if (number, line.line.number) not in taken]
         for pane in split_panes(left, rulings[number]):
             found[number] += unframed_tables(pane, rulings[number], mark)
-    return in_reading_order([(page, found[page.number]) for page in pages])
+    return in_reading_order(
+        [
+            (rest, [table for table in found[page.number] if not is_chart(table, page)])
+            for page, rest in zip(document.pages, pages, strict=True)
+        ]
+    )

@@ -10,6 +10,7 @@ from rowsmith.core.grid import Cell, GridLine, PlainTable
 from rowsmith.core.page import Box, Line, Page
 from rowsmith.table.cells import CellLine, join_cells, split_page
 from rowsmith.table.plain.lines import (
+    LOOSE_SPACE,
     are_labels,
     cell_line,
     is_caption,
@@ -19,20 +20,24 @@ from rowsmith.table.plain.lines import (
     rephrase,
     with_words,
 )
-from rowsmith.table.plain.lookalikes import is_table_in_frame
+from rowsmith.table.plain.lookalikes import is_filled
 from rowsmith.table.plain.regions import has_figures
 from rowsmith.table.plain.rows import Row, as_row, find_bands, group_rows
-from rowsmith.table.plain.ruling import Ruling, find_frames
-from rowsmith.table.plain.tiers import header_rows
-from rowsmith.table.plain.unframed import find_columns
+from rowsmith.table.plain.ruling import REACH, Ruling, find_frames
 
 # Upright rules must part this share of the lines with several cells, and may strike this share of the words.
 PARTED_SHARE, STRUCK_SHARE = 0.6, 0.08
-# Figures on this share of the records make a column, though no rule parts it from the one before.
-UNRULED_COLUMN_SHARE = 0.5
-# Lines this many font sizes beyond a frame may be more of the same table.
-NEAR = 1.5
+# Lines of text fill at least this share of a table's height.
+WRITTEN_SHARE = 0.25
+# Where this share of the records have two columns between the same rules, white space is the better guide.
+UNRULED_SHARE = 0.12
+# Lines this many font sizes under a frame may be more of the same table.
+NEAR = 2.5
 MOST_HEADER_ROWS = 4
+# Shares of a frame's width: a rule that parts any cells at all, and one that parts every column.
+ANY_SHARE, WHOLE_SHARE = 0.01, 0.95
+# Labels beside this share of a frame's rows are its first column.
+LABELLED_SHARE = 0.7
 
 
 def _clip(lines: Sequence[Line], box: Box, inside: bool) -> list[Line]:
@@ -54,8 +59,11 @@ def _walls(frame: Ruling, line: Line) -> list[float]:
     return [rule.at for rule in frame.down if rule.start <= y <= rule.end]
 
 
-def _is_struck(lines: Sequence[Line], frame: Ruling) -> bool:
-    """Whether the rules run through the text, as a chart's do."""
+def _is_drawing(lines: Sequence[Line], frame: Ruling) -> bool:
+    """Whether the frame is mostly empty or its rules run through the text, as a chart's do."""
+    height = lines[-1].y1 - lines[0].y0
+    if sum([line.y1 - line.y0 for line in lines]) < WRITTEN_SHARE * height:
+        return True
     struck = 0
     for line in lines:
         walls, slack = _walls(frame, line), line.words[0].size / 2
@@ -68,7 +76,7 @@ def _split(page: Page, lines: Sequence[Line], frame: Ruling, decimal_mark: str) 
     split = []
     for line in lines:
         walls = _walls(frame, line)
-        rooms = groupby(line.words, key=lambda word: bisect(walls, (word.x0 + word.x1) / 2))  # noqa: B023
+        rooms = groupby(line.words, key=lambda word: bisect(walls, (word.x0 + word.x1) / 2))
         parts = replace(page, lines=tuple([replace(line, words=tuple(words)) for _, words in rooms]))
         cells = [
             cell for part in split_page(parts, decimal_mark) for cell in rephrase(part, decimal_mark).cells
@@ -92,64 +100,52 @@ def _drawn_edges(lines: Sequence[CellLine], frame: Ruling) -> tuple[list[float],
     return [edge for count, edge in distinct.items() if count], parted / max(1, several)
 
 
-def _lacks_rules(lines: Sequence[CellLine], edges: Sequence[float]) -> list[float]:
-    """The gutters between columns of figures that share a pair of rules."""
+def _lacks_rules(lines: Sequence[CellLine], edges: Sequence[float]) -> bool:
+    """Whether figures or dates stand in columns of their own that no rule marks off."""
     records = [line for line in lines if has_figures(line)]
-    if len(records) < 2 or all(
-        len({bisect(edges, cell.x1 - 1) for cell in line.cells}) == len(line.cells) for line in records
-    ):
-        return []
-    gutters = []
-    for left, right in pairwise(find_columns(records)):
-        if bisect(edges, (left.x0 + left.x1) / 2) == bisect(edges, (right.x0 + right.x1) / 2):
-            gutter = (left.x1 + right.x0) / 2
-            apart = sum(
-                left.x0 <= a.x0
-                and a.x1 < gutter < b.x0 < right.x1
-                and b.type != "text"
-                and len(a.text) + a.text.isalnum() > 1
-                for line in records
-                for a, b in pairwise(line.cells)
-            )
-            if apart >= max(2, UNRULED_COLUMN_SHARE * len(records)):
-                gutters.append(gutter)
-    return gutters
+    crowded = sum(
+        any(
+            (is_figure(right) or left.type == "date")
+            and any(map(str.isalnum, left.text))
+            and right.x0 - left.x1 > LOOSE_SPACE * line.size
+            and bisect(edges, left.x0 + 1) == bisect(edges, right.x1 - 1)
+            for left, right in pairwise(line.cells)
+        )
+        for line in records
+    )
+    return crowded >= max(2, UNRULED_SHARE * len(records))
 
 
 def _place(line: CellLine, frame: Ruling, edges: Sequence[float], decimal_mark: str) -> GridLine:
-    """Text that has several columns to itself stands in the first of them."""
+    """A label that has several columns to itself stands in the first of them."""
     walls = _walls(frame, line.line)
     placed: list[Cell | None] = [None] * (len(edges) + 1)
     for room, group in groupby(line.cells, key=lambda cell: bisect(walls, (cell.x0 + cell.x1) / 2)):
         cells = list(group)
         first = bisect(edges, walls[room - 1]) if room else 0
-        spans = len(cells) == 1 and are_labels(cells) and (len(walls) > 2 or len(line.cells) == 1)
-        apart = not are_labels(cells) or cells[-1].x0 - cells[0].x1 > line.size or len(cells) == 1
+        spans = len(cells) == 1 and (cells[0].x0 < edges[0] or are_labels(cells))
         for cell in cells:
-            at = first if spans or not apart else max(first, bisect(edges, (cell.x0 + cell.x1) / 2))
+            at = first if spans else max(first, bisect(edges, (cell.x0 + cell.x1) / 2))
             held = placed[at]
             placed[at] = join_cells(held, cell, decimal_mark) if held else cell
     return GridLine(line.line, tuple(placed), True)
 
 
 def _count_header_bands(lines: Sequence[GridLine], bands: Sequence[range], frame: Ruling) -> int:
-    """The first band, and those under a label that spans them. None where the first holds figures."""
+    """The first band unless it holds sums, and those under a label that spans them."""
     x0, _, x1, _ = frame.box
-    count = 0
-    for band in bands[: min(MOST_HEADER_ROWS, len(bands) - 1)]:
-        row = as_row(lines[band.start : band.stop])
-        if sum(is_figure(piece) and piece.type == "money" for cell in row for piece in cell) > len(row):
-            break
+    for count, band in enumerate(bands[:-1]):
+        cells = [cell for line in lines[band.start : band.stop] for cell in line.cells if cell]
+        sums = not are_labels(cells) and any(cell.type == "money" for cell in cells)
+        if sums or count == MOST_HEADER_ROWS:
+            return count
         if count:
             above, line = lines[band.start - 1].line, lines[band.start].line
             finer = len(_walls(frame, line)) > len(_walls(frame, above))
-            joined = not frame.parts(middle(above), middle(line), x0, x1, 0.95)
-            if not (finer or (joined and are_labels(cell[0] for cell in row[1:] if cell))):
-                break
-        elif not are_labels(cell[0] for cell in row if cell) and any(c[0].type == "money" for c in row if c):
-            break
-        count += 1
-    return count
+            joined = not frame.parts(middle(above), middle(line), x0, x1, WHOLE_SHARE)
+            if not (finer or (joined and are_labels(cells))):
+                return count
+    return len(bands) - 1
 
 
 def _join_spans(rows: Sequence[Row], frame: Ruling, head: int) -> list[Row]:
@@ -201,41 +197,35 @@ def _trim(lines: list[CellLine], frame: Ruling) -> list[CellLine]:
 
 def _read(lines: list[CellLine], frame: Ruling, decimal_mark: str) -> PlainTable | None:
     edges, parted = _drawn_edges(lines, frame)
-    gutters = _lacks_rules(lines, edges)
-    if not edges or parted < PARTED_SHARE:
+    if not edges or parted < PARTED_SHARE or _lacks_rules(lines, edges):
         return None
-    placed = [_place(line, frame, sorted(edges + gutters), decimal_mark) for line in lines]
-    x0, _, x1, _ = frame.box
+    placed = [_place(line, frame, edges, decimal_mark) for line in lines]
     bands = _bands(placed, frame)
     head = _count_header_bands(placed, bands, frame)
     start = bands[head].start
-    body = placed[start:]
-    groups = group_rows(body, [range(band.start - start, band.stop - start) for band in bands[head:]])
     rows = [as_row(placed[band.start : band.stop]) for band in bands[:head]]
-    rows += [as_row(body[group.start : group.stop]) for group in groups]
+    rows += group_rows(placed[start:], [range(b.start - start, b.stop - start) for b in bands[head:]])
     rows = _join_spans(rows, frame, head)
-    if gutters and head:
-        columns = find_columns([line for line in lines[start:] if len(line.cells) > 1], lines[:start])
-        if len(columns) == len(rows[0]):
-            labels = header_rows(lines[:start], columns, frame)
-            rows[:head], head = labels, len(labels)
     table = PlainTable(tuple(filter(any, rows)), sum(map(any, rows[:head])))
-    return table if is_table_in_frame(table) else None
+    return table if is_filled(table.rows) else None
 
 
 def _bands(lines: Sequence[GridLine], frame: Ruling) -> list[range]:
-    """The runs of lines between rules. An underline is no rule: it stops short of the uprights."""
+    """The runs of lines between rules, or between the ends of uprights. An underline reaches no upright."""
     x0, _, x1, _ = frame.box
-    ends = [x0, *(rule.at for rule in frame.down), x1]
-    whole = [r for r in frame.across if sum(r.start - 4 <= x <= r.end + 4 for x in set(ends)) > 1]
-    return find_bands(lines, Ruling(whole, []), x0, x1, 0.01)
+    ends = {x0, *(rule.at for rule in frame.down), x1}
+    whole = [r for r in frame.across if sum(r.start - REACH <= x <= r.end + REACH for x in ends) > 1]
+    cuts = {band.start for band in find_bands(lines, Ruling(whole, []), x0, x1, ANY_SHARE)}
+    walls = [_walls(frame, line.line) for line in lines[: min(cuts - {0}, default=0)]]
+    cuts.update(at for at in range(1, len(walls)) if len(walls[at]) > len(walls[at - 1]))
+    return [range(*pair) for pair in pairwise([*sorted(cuts), len(lines)])]
 
 
 def _goes_beyond(table: PlainTable, box: Box, others: Sequence[Line], page: Page, decimal_mark: str) -> bool:
     """Whether the frame holds only part of a table: rows go on under it, or their labels stand beside it."""
     x0, y0, x1, y1 = box
     size = others[0].words[0].size if others else 0.0
-    under = _clip(others, (x0, y1, x1, y1 + (NEAR + 1) * size), True)
+    under = _clip(others, (x0, y1, x1, y1 + NEAR * size), True)
     beside = _clip(others, (0, y0, x0, y1), True)
     lines = [
         rephrase(line, decimal_mark)
@@ -248,7 +238,7 @@ def _goes_beyond(table: PlainTable, box: Box, others: Sequence[Line], page: Page
     labels = [
         line for line in lines[len(under) :] if line.line.number in numbers and not is_prose(line.cells[-1])
     ]
-    return len(labels) > 0.7 * len(body) and all(len(line.cells) == 1 for line in labels)
+    return len(labels) > LABELLED_SHARE * len(body) and all(len(line.cells) == 1 for line in labels)
 
 
 def framed_tables(page: Page, ruling: Ruling, decimal_mark: str) -> tuple[list[PlainTable], Page]:
@@ -256,10 +246,10 @@ def framed_tables(page: Page, ruling: Ruling, decimal_mark: str) -> tuple[list[P
     tables = []
     for frame in find_frames(ruling):
         x0, _, x1, _ = box = frame.box
-        if not any(x0 + 5 < rule.at < x1 - 5 for rule in frame.down):
+        if not any(x0 + REACH < rule.at < x1 - REACH for rule in frame.down):
             continue
         inside = _clip(page.lines, box, True)
-        if len(inside) < 2 or _is_struck(inside, frame):
+        if len(inside) < 2 or _is_drawing(inside, frame):
             continue
         lines = _trim(_split(page, inside, frame, decimal_mark), frame)
         table = _read(lines, frame, decimal_mark) if lines else None

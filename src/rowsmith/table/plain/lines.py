@@ -11,8 +11,8 @@ from rowsmith.core.grid import Cell, ValueType
 from rowsmith.core.page import Box, Line, Page, Word
 from rowsmith.table.cells import VALUES, CellLine, join_cells
 
-# In font sizes: a space between words, one after a full stop, and the widest in justified text.
-SPACE, LOOSE_SPACE, JUSTIFIED_SPACE = 0.62, 0.85, 2.5
+# In font sizes: a space between words, a fixed-width one, a loose one, and the widest in justified text.
+THIN_SPACE, SPACE, LOOSE_SPACE, JUSTIFIED_SPACE = 0.34, 0.62, 0.85, 2.5
 # Justified text stretches all its spaces alike, to within this share of the font size.
 EVEN = 0.08
 PROSE_WORDS = 8
@@ -22,9 +22,11 @@ _TYPED_RULE = re.compile(r"[-=_─—–]{5,}")
 _FIGURE = re.compile(
     r"[-–−+±<>≤≥~$€£(\[*†‡ ]*\.?\d[-–−+±\d.,%$€£()\[\]/:*†‡§!#x× ]*(?:[a-z]|pp|bn|mn|[KMB])?\)?"
 )
-_MISSING = re.compile(r"\(?(?:[-–—−.…*†‡#•]{1,3}|[Nn][./]?[AaDdSs]\.?|[xXZSD])\)?")
+_MISSING = re.compile(r"\(?(?:[-–—−.…*†‡#]{1,3}|[Nn][./]?[AaDdSs]\.?|[xXZSD])\)?")
 _MARKER = re.compile(r"[^\w\s$€£%#<>]|o|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.")
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?[*a-z\d]?")
+# Figures that name a column: a year, or a band of ages or sizes.
+_NAMING = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{1,4})?(?: ?[*a-z\d])?|\d{1,3}[-–]\d{1,3}|\d+\+|\(0{3}\)\**")
+_OPEN_ENDS = (",", "-", "–", "/", "&", " and", " of", " or", " for", " the", " in", " to", " with", " by")
 _CAPTION = re.compile(
     r"(?:Table|Tab\.|Figure|Fig\.|Exhibit|Chart|Schedule) +[A-Z]{0,3}[-.]?[\dIVX]|(?:Source|Note)s? ?[:.]",
     re.IGNORECASE,
@@ -33,6 +35,12 @@ _CAPTION = re.compile(
 
 def middle(item: Word | Cell | Line) -> float:
     return (item.y0 + item.y1) / 2
+
+
+def white_space(upper: Line, lower: Line) -> float:
+    """Between two lines, in font sizes, measured at their feet, which raised marks leave alone."""
+    size = max(lower.words[0].size, lower.words[-1].size)
+    return (lower.y1 - upper.y1) / size - 1
 
 
 def with_words(line: Line, words: Sequence[Word]) -> Line:
@@ -99,16 +107,17 @@ def _is_one_phrase(left: Cell, right: Cell, line: CellLine) -> bool:
     if left.address is not None or gap > JUSTIFIED_SPACE:
         return False
     if "text" not in (left.type, right.type):
-        return gap < SPACE and (right.text[0] in "([%*±" or "blank" in (left.type, right.type))
+        qualifies = right.text[0] in "([%*±" or left.text[-1] == "±" or "blank" in (left.type, right.type)
+        return gap < (SPACE if qualifies else THIN_SPACE)
     if gap < (LOOSE_SPACE if left.type == right.type and not right.text[0].isupper() else SPACE):
         return True
-    return _is_justified(right.x0 - left.x1, line) or (
-        right.type == "text" and len(left.text) == 1 and left.type != "number" and is_marker(left)
-    )
+    bullet = len(left.text) == 1 and is_marker(left) and (left.type == "text" or left is line.cells[0])
+    return (bullet and right.type == "text") or _is_justified(right.x0 - left.x1, line)
 
 
 def cell_line(line: Line, cells: list[Cell]) -> CellLine:
-    return CellLine(line, cells, sum([cell.type in VALUES for cell in cells]))
+    values = sum([cell.type in VALUES for cell in cells])
+    return CellLine(line, cells, values, values > 0 and len(cells) > 1)
 
 
 def rephrase(line: CellLine, decimal_mark: str) -> CellLine:
@@ -128,7 +137,16 @@ def is_marker(cell: Cell) -> bool:
 
 
 def is_caption(line: CellLine) -> bool:
-    return _CAPTION.match(line.line.text) is not None
+    return any(map(_CAPTION.match, (line.line.text, line.cells[-1].text)))
+
+
+def goes_on(cell: Cell) -> bool:
+    """Whether text starts in the middle of a phrase."""
+    return cell.type == "text" and cell.text.lstrip("(")[:1].islower()
+
+
+def ends_open(cell: Cell) -> bool:
+    return cell.type == "text" and cell.text.endswith(_OPEN_ENDS)
 
 
 def is_prose(cell: Cell) -> bool:
@@ -143,7 +161,7 @@ def are_labels(cells: Iterable[Cell]) -> bool:
     """Whether cells read as a header's: words, dates and years, with at most an odd figure among them."""
     figures = words = 0
     for cell in cells:
-        if is_figure(cell) and not _YEAR.fullmatch(cell.text):
+        if is_figure(cell) and not _NAMING.fullmatch(cell.text):
             figures += 1
         elif cell.type != "blank":
             words += 1

@@ -59,9 +59,7 @@ def _spans(table: PlainTable) -> list[tuple[float, float] | None]:
 def _continues(table: PlainTable, before: PlainTable, before_page: Page) -> bool:
     if len(table.rows[0]) != len(before.rows[0]) or before_page.name:
         return False
-    dated = any(
-        cell and cell[0].type == "date" for row in table.rows[table.header_rows :][:3] for cell in row
-    )
+    dated = any(cell and cell[0].type == "date" for row in table.rows[table.header_rows :] for cell in row)
     said = _CONTINUED.search(table.title) is not None
     end = max(piece.y1 for cell in before.rows[-1] for piece in cell)
     if not said and (

@@ -5,7 +5,7 @@ from statistics import median
 
 from rowsmith.core.grid import Cell
 from rowsmith.table.cells import CellLine
-from rowsmith.table.plain.lines import cell_line, with_words
+from rowsmith.table.plain.lines import cell_line, goes_on, is_figure, with_words
 from rowsmith.table.plain.ruling import Ruling
 
 # A column of prose takes between these shares of the text's width, with this many words to a line.
@@ -20,13 +20,20 @@ def _side(line: CellLine, gutter: float, left: bool) -> CellLine | None:
     return cell_line(with_words(line.line, words), cells) if cells and words else None
 
 
+def _crosses(line: CellLine, gutter: float) -> bool:
+    """Text runs over the gutter, or a table's row has figures on both sides of it."""
+    sides = {cell.x0 < gutter for cell in line.cells if is_figure(cell)}
+    return len(sides) > 1 or any(cell.x0 < gutter < cell.x1 for cell in line.cells)
+
+
 def _uncrossed(lines: Sequence[CellLine], gutter: float, ruling: Ruling) -> Iterator[range]:
     start = 0
     for at, line in enumerate(lines):
-        if any(cell.x0 < gutter < cell.x1 for cell in line.cells):
+        near = (gutter - line.size, gutter + line.size)
+        if _crosses(line, gutter):
             yield range(start, at)
             start = at + 1
-        elif at and ruling.parts(lines[at - 1].line.y0, line.line.y0, gutter - line.size, gutter + line.size):
+        elif at and ruling.parts(lines[at - 1].line.y0, line.line.y0, *near, share=0.99):
             yield range(start, at)
             start = at
     yield range(start, len(lines))
@@ -48,8 +55,10 @@ def _take_pane(
         held = [at for at in run if at in prose]
         beside = [side for at in run if (side := _side(lines[at], gutter, not left))]
         only_stubs = 2 * len(beside) < len(held) and all(len(side.cells) == 1 for side in beside)
-        if sum(prose[at].text[0].islower() for at in held) >= RUNNING_LINES and not only_stubs:
+        if sum(goes_on(prose[at]) for at in held) >= RUNNING_LINES and not only_stubs:
             taken.update(range(held[0], held[-1] + 1))
+            ends = [(at, side) for at in run if at > held[-1] and (side := _side(lines[at], gutter, left))]
+            taken.update(at for at, side in ends[:1] if len(side.cells) == 1 and goes_on(side.cells[0]))
     pane = [_side(lines[at], gutter, left) for at in sorted(taken)]
     rest = [_side(line, gutter, not left) if at in taken else line for at, line in enumerate(lines)]
     return list(filter(None, pane)), list(filter(None, rest))

@@ -5,19 +5,19 @@ from itertools import pairwise
 from statistics import median
 
 from rowsmith.core.grid import Cell, GridLine
-from rowsmith.table.plain.lines import is_figure, middle, words_of
+from rowsmith.table.plain.lines import ends_open, goes_on, is_figure, middle, white_space, words_of
 from rowsmith.table.plain.ruling import Ruling
 
 Row = tuple[tuple[Cell, ...], ...]
 
-# In font sizes: two leadings differ by this much to the eye, and lines that overlap by it are one row.
-STEP = 0.22
+# In font sizes: two leadings differ by this much to the eye.
+STEP = 0.15
 # No cell's lines stand further apart than this, in font sizes.
 WIDEST_LEADING = 1.0
 # Rules part the rows when there is one for at least this share of them.
 RULED_SHARE = 0.6
-
-_OPEN_ENDS = (",", "-", "/", "&", " and", " of", " or", " for", " the", " in", " to", " with", " by")
+# The weights of the evidence that two lines are in one row. With none, they are not.
+STRONG, FAIR, WEAK, DOUBT = 2.0, 1.5, 1.0, -0.5
 
 
 def as_row(lines: Sequence[GridLine]) -> Row:
@@ -25,94 +25,103 @@ def as_row(lines: Sequence[GridLine]) -> Row:
     return tuple([tuple(filter(None, column)) for column in columns])
 
 
-def _gap(upper: GridLine, lower: GridLine) -> float:
-    return (lower.line.y0 - upper.line.y1) / lower.line.words[0].size
-
-
-def _goes_on(cell: Cell) -> bool:
-    return cell.type == "text" and cell.text.lstrip("(")[:1].islower()
-
-
-def figure_columns(lines: Sequence[GridLine]) -> list[int]:
-    """The columns after the first that hold mostly figures."""
-    columns = list(zip(*[line.cells for line in lines], strict=True))
+def _figure_columns(columns: Sequence[Sequence[Cell]]) -> list[int]:
     return [
         at
         for at, column in enumerate(columns)
-        if at and sum(map(is_figure, column)) > sum([c is not None and c.type == "text" for c in column])
+        if at and sum(map(is_figure, column)) > sum([cell.type == "text" for cell in column])
     ]
 
 
-def _text_anchors(lines: Sequence[GridLine]) -> list[bool]:
+def _has_own_figures(line: GridLine, figures: Sequence[int]) -> bool:
+    """Words in a column of figures count too, if they and the line's label both start afresh."""
+    stub, cells = line.cells[0], list(filter(None, [line.cells[at] for at in figures]))
+    if any(cell.type != "text" for cell in cells):
+        return True
+    return (
+        stub is not None and bool(cells) and not any(goes_on(c) or c.text[0] == "(" for c in (stub, *cells))
+    )
+
+
+def _text_anchors(lines: Sequence[GridLine], gaps: Sequence[float], wrapped: float) -> list[bool]:
     """The lines that start rows of text: by the space above them if it varies, else by their capitals."""
-    full = [line.cells[0] is not None and any(line.cells[1:]) for line in lines]
-    gaps = [_gap(*pair) for pair in pairwise(lines)]
-    spaced = [True, *(gap > min([g for g in gaps if g > -STEP], default=0) + STEP for gap in gaps)]
-    both = [a and b for a, b in zip(full, spaced, strict=True)]
-    if sum(both) > 2 and 4 * sum(both) > sum(full):
-        return spaced
-    cased = lines[0].cells[0] is None or not _goes_on(lines[0].cells[0])
-    return [
-        is_full and not (cased and _wraps(line.cells[0], [cell for cell in line.cells if cell]))
-        for is_full, line in zip(full, lines, strict=True)
+    filled = [list(filter(None, line.cells)) for line in lines]
+    labelled = [
+        line.cells[0] is not None and len(cells) > 1 for line, cells in zip(lines, filled, strict=True)
     ]
-
-
-def _wraps(stub: Cell | None, cells: Sequence[Cell]) -> bool:
-    return stub is not None and _goes_on(stub) and 2 * sum(map(_goes_on, cells)) >= len(cells)
+    spaced = [not at or gap > wrapped + STEP for at, gap in enumerate(gaps)]
+    shown = sum(a and b for a, b in zip(spaced, labelled, strict=True))
+    flush_top = min(gaps) > -2 * STEP and labelled[0]
+    if sum(spaced) > 2 and 4 * sum(spaced) > sum(labelled) and not (flush_top and 2 * shown < sum(spaced)):
+        return spaced
+    cased = not goes_on(filled[0][0])
+    return [
+        (has_label or (len(cells) > 2 and not any(map(goes_on, cells))))
+        and not (cased and goes_on(cells[0]) and 2 * sum(map(goes_on, cells)) >= len(cells))
+        for has_label, cells in zip(labelled, filled, strict=True)
+    ]
 
 
 class _Body:
     """What the lines of one body have in common. An anchor is a line that no row has two of."""
 
     def __init__(self, lines: Sequence[GridLine]) -> None:
-        self.lines = lines
-        figures = figure_columns(lines)
-        self.anchors = [
-            any(cell and cell.type != "text" for cell in [line.cells[at] for at in figures]) for line in lines
-        ]
-        self.has_figures = 2 * sum(self.anchors) >= sum(all(line.cells[:2]) for line in lines) and bool(
-            figures
+        columns = as_row(lines)
+        self.lines, self.figures = lines, _figure_columns(columns)
+        self.gaps = [0.0, *(white_space(upper.line, lower.line) for upper, lower in pairwise(lines))]
+        stacked = [(b.y1 - a.y1) / (b.y1 - b.y0) - 1 for column in columns for a, b in pairwise(column)]
+        wrapped = min([gap for gap in stacked if gap > -STEP], default=0.0)
+        self.anchors = [_has_own_figures(line, self.figures) for line in lines]
+        labelled = sum(all(line.cells[:2]) for line in lines)
+        self.of_text = not self.figures or 3 * sum(self.anchors) < labelled
+        if self.of_text:
+            self.anchors = _text_anchors(lines, self.gaps, wrapped)
+        starts = [at for at, anchor in enumerate(self.anchors) if anchor]
+        self.row_gap = median([max(self.gaps[a + 1 : b + 1]) for a, b in pairwise(starts)] or [0.0])
+        self.is_padded = any(
+            gap < self.row_gap - STEP for at, gap in enumerate(self.gaps) if at and not self.anchors[at]
         )
-        if not self.has_figures:
-            self.anchors = _text_anchors(lines)
-        gaps = [_gap(lines[at - 1], lines[at]) for at in range(1, len(lines)) if self.anchors[at]]
-        self.leading = median(gaps) if gaps else 0.0
         self.stub_end = max([line.cells[0].x1 for line in lines if line.cells[0] and line.fits], default=0.0)
+
+    def _by_spacing(self, gap: float) -> float:
+        if gap < self.row_gap - STEP:
+            return FAIR + 2 * STRONG * (gap < -2 * STEP)
+        if gap > min(WIDEST_LEADING, max(self.row_gap, STEP) + 3 * STEP):
+            return -3 * STRONG
+        return -STRONG if self.is_padded and gap > self.row_gap - STEP / 2 else 0.0
+
+    def _by_labels(self, at: int) -> float:
+        upper, lower = self.lines[at - 1], self.lines[at]
+        above, below = upper.cells[0], lower.cells[0]
+        if below is None:
+            return WEAK if self.anchors[at] else STRONG
+        if below.type == "date":
+            return -WEAK
+        if above is None:
+            return STRONG * goes_on(below)
+        first = words_of(below, lower.line)[0]
+        full = upper.fits and above.x1 + first.x1 - first.x0 > self.stub_end and above.text.count(" ") > 1
+        hangs = below.x0 > above.x0 + STEP * first.size
+        heads = upper.line.words[0].bold != first.bold or above.text.endswith(":")
+        return (
+            STRONG * (goes_on(below) or ends_open(above) or (below.text[0] == "(" and len(below.text) > 3))
+            + WEAK * (full and (hangs or not self.anchors[at - 1]))
+            + WEAK * (not self.anchors[at] and any(lower.cells[1:]))
+            - FAIR * heads
+        )
 
     def _bond(self, at: int) -> float:
         """The evidence that a line is in one row with the line above. Below zero it is not."""
-        upper, lower = self.lines[at - 1], self.lines[at]
-        gap = _gap(upper, lower)
-        if gap < -STEP and self.leading >= -STEP / 2:
-            return 4 - gap
-        if gap > min(WIDEST_LEADING, max(self.leading, STEP) + 2 * STEP):
-            return -gap
-        bond = 1.5 * (gap < self.leading - STEP) - 0.5 - gap / 10
-        above, below = upper.cells[0], lower.cells[0]
-        if below is None:
-            return bond + (1 if self.anchors[at] else 2)
-        if not self.has_figures and self.anchors[at] or below.type == "date":
-            return -1
-        if above is None:
-            return bond + 2 * _goes_on(below)
-        if upper.line.words[0].bold != lower.line.words[0].bold or above.text.endswith(":"):
-            bond -= 1.5
-        bond += 2 * (_goes_on(below) or below.text[0] == "(" or above.text.endswith(_OPEN_ENDS))
-        first = words_of(below, lower.line)[0]
-        full = above.x1 + first.x1 - first.x0 > self.stub_end and above.text.count(" ") > 1
-        hangs = below.x0 > above.x0 + STEP * first.size
-        return (
-            bond
-            + (full and (hangs or not self.anchors[at - 1]))
-            + (not self.anchors[at] and any(lower.cells[1:]))
-        )
+        gap = self.gaps[at]
+        if self.of_text and self.anchors[at] and gap > -STEP:
+            return -3 * STRONG
+        return DOUBT + self._by_spacing(gap) + self._by_labels(at) - gap / 10
 
     def _completes(self, upper: int, lower: int) -> bool:
         """Whether two anchors are one row whose cells are set at different heights."""
         first, second = self.lines[upper], self.lines[lower]
         clash = any(a and b and a.type != "text" for a, b in zip(first.cells, second.cells, strict=True))
-        return _gap(first, second) < -STEP and not clash
+        return max(self.gaps[upper + 1 : lower + 1]) < -2 * STEP and not clash
 
     def split(self, band: range) -> list[range]:
         bonds = {at: self._bond(at) for at in band[1:]}
@@ -122,12 +131,19 @@ class _Body:
                 cuts.add(min(range(lower, upper, -1), key=bonds.__getitem__))
         return [range(*ends) for ends in pairwise([band.start, *sorted(cuts), band.stop])]
 
-    def records_in(self, band: range) -> int:
-        return sum(self.anchors[at] and sum(map(bool, self.lines[at].cells[:2])) > 0 for at in band)
+    def stacks_records(self, band: range) -> bool:
+        """Whether lines between two rules are several rows: each has a label and figures of its own."""
+        lines = self.lines[band.start : band.stop]
+        labelled = [line for line in lines if any(line.cells[: min(self.figures, default=0)])]
+        for at in self.figures:
+            own = [cell for line in labelled if (cell := line.cells[at]) and cell.text[0] != "("]
+            if sum(map(is_figure, own)) > 1 or sum(is_figure(line.cells[at]) for line in lines) > 2:
+                return True
+        return False
 
 
 def find_bands(lines: Sequence[GridLine], ruling: Ruling, x0: float, x1: float, share: float) -> list[range]:
-    """The runs of lines between rules."""
+    """The runs of lines between rules that run along this share of the width."""
     cuts = [
         at
         for at in range(1, len(lines))
@@ -136,30 +152,16 @@ def find_bands(lines: Sequence[GridLine], ruling: Ruling, x0: float, x1: float, 
     return [range(*ends) for ends in pairwise([0, *cuts, len(lines)])]
 
 
-def _stacks_records(lines: Sequence[GridLine], figures: Sequence[int]) -> bool:
-    """Whether lines between two rules are several rows: each has a label and figures of its own."""
-    labelled = [line for line in lines if line.cells[0] or (line.cells[1] and 1 not in figures)]
-    return any(
-        sum(is_figure(line.cells[at]) and line.cells[at].text[0] != "(" for line in labelled) > 1  # type: ignore[union-attr]
-        or sum(is_figure(line.cells[at]) for line in lines) > 2
-        for at in figures
-    )
-
-
-def group_rows(lines: Sequence[GridLine], bands: Sequence[range]) -> list[range]:
+def group_rows(lines: Sequence[GridLine], bands: Sequence[range]) -> list[Row]:
     """Each band is a row where the rules part every row. Elsewhere the text decides."""
-    if not lines:
-        return []
     if lines[0].line.words[0].address is not None:
-        return [range(at, at + 1) for at in range(len(lines))]
-    body, figures = _Body(lines), figure_columns(lines)
-    split = [body.split(band) for band in bands]
-    stacked = [_stacks_records(lines[band.start : band.stop], figures) for band in bands]
-    starts = sum(body.anchors[at] and lines[at].cells[0] is not None for at in range(len(lines)))
-    ruled = len(bands) > 1 and len(bands) >= RULED_SHARE * starts
-    ruled = ruled or (len(bands) > 3 and not any(stacked))
+        return [as_row([line]) for line in lines]
+    body = _Body(lines)
+    stacked = [body.stacks_records(band) for band in bands]
+    starts = sum(anchor and bool(line.cells[0]) for anchor, line in zip(body.anchors, lines, strict=True))
+    ruled = len(bands) >= max(2, RULED_SHARE * starts) or (len(bands) > 3 and not any(stacked))
     return [
-        row
-        for band, rows, stacks in zip(bands, split, stacked, strict=True)
-        for row in ([band] if ruled and not stacks else rows)
+        as_row(lines[row.start : row.stop])
+        for band, stacks in zip(bands, stacked, strict=True)
+        for row in ([band] if ruled and not stacks else body.split(band))
     ]

@@ -1,24 +1,30 @@
 """The survey's own grids, for sheets and dated lists, cut down to their tables."""
 
+import re
 from collections.abc import Sequence
 
 from rowsmith.core.grid import Cell, Column, Grid, GridLine, PlainTable
 from rowsmith.core.page import Line, Word
 from rowsmith.table.cells import VALUES, make_cell
-from rowsmith.table.plain.rows import WIDEST_LEADING, Row, as_row, find_bands, group_rows
+from rowsmith.table.plain.rows import WIDEST_LEADING, Row, find_bands, group_rows
 from rowsmith.table.plain.ruling import Ruling
 from rowsmith.table.plain.unframed import ROW_RULE_SHARE
 
 # A row with few cells, this many font sizes under the rest, is a page's footer.
 FOOTER_GAP = 3.0
 
+_CENTS = re.compile(r"\d[.,]\d\d(?![\d%])")
+
 
 def is_list(grid: Grid) -> bool:
-    """Whether a grid is of the kind that the survey knows best: a sheet, or dates, text and money."""
+    """Whether the survey knows a grid best: a sheet, or dates, text and sums with cents."""
     if not (grid.header or grid.continues):
         return False
-    on_sheet = grid.lines[0].line.words[0].address is not None
-    return on_sheet or {"date", "text", "money"} <= {column.type for column in grid.columns}
+    if grid.lines[0].line.words[0].address is not None:
+        return True
+    kinds = {column.type for column in grid.columns}
+    sums = (cell for line in grid.lines for cell in line.cells if cell and cell.type == "money")
+    return "date" in kinds and bool(kinds - VALUES) and any(_CENTS.search(cell.text) for cell in sums)
 
 
 def _printed(text: str, column: Column, unused: list[tuple[Line, Word]]) -> tuple[Cell, ...]:
@@ -69,5 +75,4 @@ def surveyed_table(grid: Grid, ruling: Ruling) -> PlainTable | None:
         return None
     bands = find_bands(lines, ruling, grid.columns[0].x0, grid.columns[-1].x1, ROW_RULE_SHARE)
     head = _header(grid)
-    body = [as_row(lines[rows.start : rows.stop]) for rows in group_rows(lines, bands)]
-    return PlainTable((*head, *body), len(head))
+    return PlainTable((*head, *group_rows(lines, bands)), len(head))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rowsmith.core.grid import Cell, Column
 from rowsmith.table.cells import CellLine, make_cell
-from rowsmith.table.plain.lines import middle, words_of
+from rowsmith.table.plain.lines import goes_on, middle, words_of
 from rowsmith.table.plain.rows import Row
 from rowsmith.table.plain.ruling import Ruling
 
@@ -60,18 +60,26 @@ def _underlined(cell: Cell, line: CellLine, columns: Sequence[Column], ruling: R
     return []
 
 
-def _span(cell: Cell, columns: Sequence[Column], free: range, size: float, lowest: bool) -> list[int]:
-    """The columns that a label is flush with, or else the most that it is centred over."""
+def _span(
+    cell: Cell, columns: Sequence[Column], free: range, size: float, lowest: bool, wide: bool
+) -> list[int]:
+    """The columns that a label is flush with, or else, or if `wide`, the most that it is centred over."""
     touched = _touched(cell.x0, cell.x1, columns)
     centre = (cell.x0 + cell.x1) / 2
 
     def off_centre(first: int, last: int) -> float:
-        return abs((columns[first].x0 + columns[last].x1) / 2 - centre)
+        """Figures that are flush to one side leave the white space of their columns on the other."""
+        x0, x1 = columns[first].x0, columns[last].x1
+        spans = [(x0, x1)]
+        if first < last:
+            pad = (columns[first + 1].x0 - columns[first].x1) * 0.8
+            spans += [(x0 - pad, x1), (x0, x1 + pad)]
+        return min(abs((left + right) / 2 - centre) for left, right in spans)
 
     nearest = min(touched or range(len(columns)), key=lambda at: off_centre(at, at))
     column = columns[nearest]
     flush = min(abs(column.x0 - cell.x0), abs(column.x1 - cell.x1), off_centre(nearest, nearest))
-    if lowest or nearest == 0 or (len(touched) == 1 and flush < FLUSH * size):
+    if lowest or nearest == 0 or (len(touched) == 1 and flush < FLUSH * size and not wide):
         return touched if len(touched) > 2 else [nearest]
     inner = touched or [nearest]
     centred = [
@@ -79,13 +87,13 @@ def _span(cell: Cell, columns: Sequence[Column], free: range, size: float, lowes
         for first in range(free.start, inner[0] + 1)
         for last in range(max(first + 1, inner[-1]), free.stop)
         if off_centre(first, last)
-        < min(OFF_CENTRE * size, off_centre(nearest, nearest) + size * (len(inner) - 1))
+        < min(OFF_CENTRE * size, off_centre(nearest, nearest) + size * (len(inner) - 1 + wide))
     ]
     return list(max(centred, key=len, default=inner))
 
 
 def _spans(
-    line: CellLine, columns: Sequence[Column], ruling: Ruling, tops: dict[int, _Label]
+    line: CellLine, columns: Sequence[Column], ruling: Ruling, tops: dict[int, _Label], wide: bool
 ) -> list[tuple[Cell, list[int]]]:
     def is_lowest(cell: Cell) -> bool:
         return not any(at in tops for at in _touched(cell.x0 - line.size, cell.x1 + line.size, columns))
@@ -97,8 +105,16 @@ def _spans(
         stop = sum(column.x1 <= after.x0 for column in columns) if after else len(columns)
         lowest = not tops or (is_lowest(cell) and bool(_touched(cell.x0, cell.x1, columns)))
         span = [] if lowest else _underlined(cell, line, columns, ruling)
-        spans.append((cell, span or _span(cell, columns, range(start, stop), line.size, lowest)))
+        spans.append((cell, span or _span(cell, columns, range(start, stop), line.size, lowest, wide)))
     return spans
+
+
+def _are_groups(spans: Sequence[tuple[Cell, list[int]]], tops: dict[int, _Label], width: int) -> bool:
+    """Whether labels share out all the columns among them, though each may stand squarely over one."""
+    groups = [span for _, span in spans if span != [0]]
+    whole = [at for span in groups for at in span] == list(range(1, width))
+    wrapped = any(goes_on(label.pieces[0]) for label in tops.values())
+    return whole and not wrapped and all(len(span) > 1 for span in groups)
 
 
 def _widened(columns: Sequence[Column], spans: Sequence[tuple[Cell, list[int]]]) -> list[Column]:
@@ -114,7 +130,9 @@ def _stack(header: Sequence[CellLine], columns: Sequence[Column], ruling: Ruling
     """The topmost labels, each with those below it. Lines are stacked from the bottom up."""
     tops: dict[int, _Label] = {}
     for line in reversed(header):
-        spans = _spans(line, columns, ruling, tops)
+        spans = _spans(line, columns, ruling, tops, wide=True)
+        if not _are_groups(spans, tops, len(columns)):
+            spans = _spans(line, columns, ruling, tops, wide=False)
         for cell, span in spans:
             below = list({id(tops[at]): tops[at] for at in span if at in tops}.values())
             if len(below) == 1 and below[0].first <= span[0] and span[-1] <= below[0].last:

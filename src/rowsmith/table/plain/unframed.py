@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from rowsmith.core.grid import Column, GridLine, PlainTable
+from rowsmith.core.grid import Cell, Column, GridLine, PlainTable
 from rowsmith.table.cells import CellLine
 from rowsmith.table.columns import cluster_cells
 from rowsmith.table.placing import Placer
-from rowsmith.table.plain.lines import are_labels, middle
+from rowsmith.table.plain.lines import middle
 from rowsmith.table.plain.lookalikes import is_table_without_frame
 from rowsmith.table.plain.regions import HEADER_LINES, Region, find_regions, is_tabular
-from rowsmith.table.plain.rows import as_row, find_bands, group_rows
+from rowsmith.table.plain.rows import find_bands, group_rows
 from rowsmith.table.plain.ruling import Ruling
 from rowsmith.table.plain.tiers import header_rows
 
 # A rule this many font sizes over or under a table is the table's own.
 RULE_REACH = 2.0
+# The most lines in the header of a table of text, and the most lines of figures in any header.
+TEXT_HEADER_LINES, FIGURE_LABEL_LINES = 4, 2
 # A rule parts two rows when it runs along this share of the table.
 ROW_RULE_SHARE = 0.7
 
@@ -47,28 +49,48 @@ def _with_empty_columns(columns: list[Column], header: Sequence[CellLine]) -> li
     return sorted(columns + added, key=lambda column: column.x0)
 
 
+def _text_body_start(lines: Sequence[CellLine], start: int, ruled: Sequence[int]) -> int:
+    """Under the first rule, else where the bold ends, else after one line."""
+    under = [at for at in ruled if start < at <= start + TEXT_HEADER_LINES]
+    bold = [line.line.words[0].bold for line in lines[start : start + TEXT_HEADER_LINES]]
+    return under[0] if under else start + (bold.index(False) if bold[0] and not all(bold) else 1)
+
+
+def _past_figure_labels(lines: Sequence[CellLine], region: Region, ruled: Sequence[int]) -> int:
+    """The first lines of figures are labels if the header's rule is under them, or only they have no stub."""
+    start, stub_end = region.start, lines[region.stop - 1].cells[0].x1
+    bare = [line.cells[0].x0 > stub_end for line in lines[start : region.stop]]
+    ruled_above = any(region.top < at <= start for at in ruled)
+    if not ruled_above or bare[0] or lines[start].cells[0].type != "text":
+        for at in range(start + 1, min(start + FIGURE_LABEL_LINES + 1, region.stop - 2)):
+            if at in ruled and at + 1 not in ruled:
+                return at
+    leading = bare.index(False)
+    alone = leading <= FIGURE_LABEL_LINES and not any(bare[leading:])
+    return start + leading if alone and start not in ruled else start
+
+
 def _body_start(lines: Sequence[CellLine], region: Region, ruling: Ruling, x0: float, x1: float) -> int:
     """Headings and wrapped labels over the first figures are the body's. A rule settles where it starts."""
-    reach = range(region.top + 1, min(region.stop, region.top + HEADER_LINES))
+    reach = range(region.top + 1, min(region.stop, region.start + HEADER_LINES))
     ruled = [at for at in reach if ruling.parts(middle(lines[at - 1].line), middle(lines[at].line), x0, x1)]
     if region.of_text:
-        ruled = [at for at in ruled if at > region.start]
-        if ruled and ruled[0] - region.start < 5:
-            return ruled[0]
-        labels = [line.line.words[0].bold for line in lines[region.start : region.start + 4]]
-        return region.start + (labels.index(False) if labels[0] and not all(labels) else 1)
-    if region.top == region.start:
-        first_alone = ruled[:1] == [region.start + 1] and region.start + 2 not in ruled
-        return region.start + (first_alone and region.stop - region.start > 2)
-    start, stub_end = region.start, lines[region.start].cells[1].x0
-    while start > region.top and start not in ruled and lines[start - 1].cells[-1].x1 < stub_end:
+        return _text_body_start(lines, region.start, ruled)
+    start, stub = _past_figure_labels(lines, region, ruled), lines[region.start].cells[0]
+    while start > region.top and start not in ruled and _is_stub(lines[start - 1], stub):
         start -= 1
-    under_labels = [at for at in ruled if at < start and any(map(is_tabular, lines[region.top : at]))]
-    if under_labels and start not in ruled:
-        between = lines[under_labels[-1] : start]
-        if all(len(line.cells) == 1 or not are_labels(line.cells[1:]) for line in between):
-            return under_labels[-1]
+    under_labels = [at for at in ruled if at <= start and any(map(is_tabular, lines[region.top : at]))]
+    for at in under_labels:
+        if at < start and all(_is_stub(line, stub) for line in lines[at:start]):
+            return at
+    between = lines[under_labels[-1] : start] if under_labels else []
+    if between and not any(line.cells[0].x0 > stub.x1 and len(line.cells) > 1 for line in between):
+        return under_labels[-1]
     return start
+
+
+def _is_stub(line: CellLine, stub: Cell) -> bool:
+    return len(line.cells) == 1 and line.cells[0].x0 < stub.x1
 
 
 def _read(lines: Sequence[CellLine], region: Region, ruling: Ruling, decimal_mark: str) -> PlainTable | None:
@@ -84,9 +106,9 @@ def _read(lines: Sequence[CellLine], region: Region, ruling: Ruling, decimal_mar
         return None
     placer = Placer(columns, decimal_mark)
     placed = [_place(line, placer, columns) for line in body]
-    groups = group_rows(placed, find_bands(placed, ruling, x0, x1, ROW_RULE_SHARE))
+    rows = group_rows(placed, find_bands(placed, ruling, x0, x1, ROW_RULE_SHARE))
     head = header_rows(header, columns, ruling)
-    table = PlainTable((*head, *(as_row(placed[rows.start : rows.stop]) for rows in groups)), len(head))
+    table = PlainTable((*head, *rows), len(head))
     first, last = lines[region.top], body[-1]
     rules = sum(
         ruling.parts(top, bottom, x0, x1)
