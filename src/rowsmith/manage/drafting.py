@@ -142,19 +142,22 @@ class _Draft:
         return options
 
     def _add_list(self, slot: Slot, depth: int) -> None:
-        name = self._put(slot, depth)
-        self.fields[name] = replace(self.fields[name], words=(), not_words=())
         labels = [child for child in slot.children if _type_of(child) in ("text", "date")]
         figures = [child for child in slot.children if _type_of(child) in _FIGURES]
-        if labels and figures:
-            label, amount = labels[0], figures[0]
-            self.items[name] = ItemList(self._put_item(label), self._put_item(amount))
-            keys = {"amount": {"title": amount.name, "type": "number"}}
-            if _type_of(label) == "date":
-                keys["date"] = {"title": label.name, "type": "string", "format": "date"}
-            else:
-                keys["code"] = {"title": label.name, "type": "string"}
-            self._item_schemas[name] = {"type": "array", "items": {"type": "object", "properties": keys}}
+        if not labels or not figures:
+            self._put(slot, depth)
+            return
+        items = ItemList(self._put_item(labels[0]), self._put_item(figures[0]))
+        # Items are read as a code or a date, and an amount. Binding matches those to the schema's own
+        # keys when the field's name has the keys' words in it.
+        name = self._free(f"list_of_{items.label}_and_{items.amount}")
+        self.fields[name] = Field("list", names=(" ".join(slot.path[depth:]),))
+        self.items[name] = items
+        label = (
+            {"date": {"format": "date"}} if _type_of(labels[0]) == "date" else {"code": {"type": "string"}}
+        )
+        keys = {"type": "object", "properties": {**label, "amount": {"type": "number"}}}
+        self._item_schemas[name] = {"type": "array", "items": keys}
 
     def _add_codes(self, name: str, values: tuple[str, ...]) -> str:
         """Give an enum a list of meanings that a person can add codes to. Returns the field of its column."""

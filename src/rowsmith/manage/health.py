@@ -1,12 +1,13 @@
 """What this machine offers: a sandbox, a model endpoint, OCR, a store and a cache."""
 
-import os
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rowsmith.core.errors import DocumentError, ModelError, RowsmithError
 from rowsmith.core.job import ModelSettings, SandboxChoice
@@ -52,30 +53,14 @@ def _sandbox(choice: SandboxChoice) -> str:
 def _model(settings: ModelSettings | None) -> str:
     if settings is None:
         return "none is named, so nothing leaves this machine"
-    import openai
+    from rowsmith.agents.endpoint import Endpoint
 
-    # OpenAI's key is for OpenAI alone, and a local server needs none.
-    key = os.environ.get("ROWSMITH_API_KEY") or (
-        None if settings.base_url else os.environ.get("OPENAI_API_KEY")
-    )
-    if not key and not settings.base_url:
-        raise ModelError(
-            "no-key", f"{settings.model} needs OPENAI_API_KEY, or --base-url for another server."
-        )
-    with openai.OpenAI(
-        api_key=key or "none", base_url=settings.base_url, timeout=_ENDPOINT_SECONDS, max_retries=0
-    ) as client:
-        host = client.base_url.host
-        try:
-            names = [model.id for model in client.models.list().data]
-        except (openai.OpenAIError, ValueError, TypeError, AttributeError) as error:
-            cause = getattr(error, "status_code", error)
-            message = f"{host} did not list its models ({cause}). Check --base-url and the key."
-            raise ModelError("model-unreachable", message) from error
+    with closing(Endpoint(replace(settings, timeout=_ENDPOINT_SECONDS))) as endpoint:
+        names = endpoint.models()
     if settings.model not in names:
-        message = f"{host} does not list {settings.model}. It has: {', '.join(sorted(names)[:10])}."
+        message = f"{endpoint.host} does not list {settings.model}. It has: {', '.join(names[:10])}."
         raise ModelError("unknown-model", message)
-    return f"{settings.model} at {host}, which would be sent the documents' text"
+    return f"{settings.model} at {endpoint.host}, which would be sent the documents' text"
 
 
 def _ocr() -> str:
