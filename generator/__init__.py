@@ -2,6 +2,8 @@
 
 from generator.assorted import damaged
 from generator.damage import DAMAGES, CannotDamageError, Damage
+from generator.financials.build import results
+from generator.financials.layout import ResultsLayout, results_layout
 from generator.rent_rolls.build import rent_roll
 from generator.rent_rolls.layout import RentRollLayout
 from generator.rent_rolls.layouts import RENT_ROLL_LAYOUTS, rent_roll_layout
@@ -19,12 +21,15 @@ __all__ = [
     "Damage",
     "Form",
     "RentRollLayout",
+    "ResultsLayout",
     "Sample",
     "StatementLayout",
     "Style",
     "damaged",
     "rent_roll",
     "rent_roll_layout",
+    "results",
+    "results_layout",
     "statement",
     "statement_layout",
 ]

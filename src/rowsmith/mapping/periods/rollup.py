@@ -1,0 +1,74 @@
+"""Give each line item to one field, walking down from the statement's last totals."""
+
+from collections.abc import Sequence
+
+from rowsmith.mapping.periods.sums import Node
+from rowsmith.table.periods.lines import Sense
+from rowsmith.table.periods.settings import BARE_TOTAL, Kind, Part, routes
+
+Items = dict[str, list[tuple[int, int]]]
+"""The row and sign of each field's line items."""
+
+
+class RollUp:
+    def __init__(self, kind: Kind, deducted: Sequence[str], senses: Sequence[Sense]) -> None:
+        self._kind, self._deducted, self._senses = kind, deducted, senses
+        self._totals: dict[str, tuple[int, int, int]] = {}
+        self._others: list[tuple[Node, int]] = []
+        self._named: set[str] = set()
+        self.items: Items = {}
+        self.unplaced: list[int] = []
+        """Rows that need a field and have none."""
+
+    def take(self, roots: Sequence[Node]) -> None:
+        for root in roots:
+            self._visit(root, 1)
+        for node, effect in self._others:
+            part = self._part(node)
+            field = part.spare if part.spare and part.rest in self._named else part.rest
+            if field:
+                self._add(field, node.line.row, effect)
+            elif part.strict and any(node.line.figures):
+                self.unplaced.append(node.line.row)
+        for field, (_, row, effect) in self._totals.items():
+            self._add(field, row, effect)
+
+    def _part(self, node: Node) -> Part:
+        return self._kind.parts[node.line.part]
+
+    def _add(self, field: str, row: int, effect: int) -> None:
+        self.items.setdefault(field, []).append((row, -effect if field in self._deducted else effect))
+
+    def _whole_field(self, node: Node) -> str | None:
+        """The field that takes a line with its detail: its label's, or the one all the detail goes to."""
+        field = routes(self._part(node).lines).get(self._senses[node.line.row].meaning or "")
+        if field or not node.terms or node.line.result or self._total_field(node):
+            return field
+        fields = {self._whole_field(term) for _, term in node.terms}
+        return fields.pop() if len(fields) == 1 else None
+
+    def _total_field(self, node: Node) -> str | None:
+        """A total that does not say of what counts only where it closes its part and covers most of it."""
+        row, meaning = node.line.row, self._senses[node.line.row].meaning
+        if meaning == BARE_TOTAL:
+            rows = [at for at, sense in enumerate(self._senses) if sense.part == node.line.part]
+            if row != rows[-1] or 2 * len(list(node.walk())) <= len(rows):
+                return None
+        return routes(self._part(node).totals).get(meaning or "")
+
+    def _visit(self, node: Node, effect: int) -> None:
+        """`effect` is the sign with which the line reaches the root."""
+        row = node.line.row
+        if total := self._total_field(node):
+            claim = (len(list(node.walk())), row, effect)
+            self._totals[total] = max(claim, self._totals.get(total, claim))
+        if field := self._whole_field(node):
+            self._add(field, row, effect)
+            sense = self._senses[row]
+            if not sense.inherited and (sense.meaning == field or node.terms):
+                self._named.add(field)
+        elif node.terms:
+            for sign, term in node.terms:
+                self._visit(term, effect * sign)
+        elif not total or any(node.line.figures):
+            self._others.append((node, effect))

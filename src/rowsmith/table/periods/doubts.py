@@ -1,0 +1,86 @@
+"""Choose among statements that repeat one another, and say what the chosen ones leave in doubt."""
+
+from collections.abc import Iterator, Sequence
+
+from rowsmith.core.result import Finding
+from rowsmith.core.table_class import TableClass
+from rowsmith.table.periods.ends import dates_in
+from rowsmith.table.periods.header import Period
+from rowsmith.table.periods.settings import Settings
+from rowsmith.table.periods.statements import Statement
+
+# Beside a statement that was read, a table with fewer items than this is only its highlights.
+FULL_ITEMS = 14
+
+
+def _key(statement: Statement, period: Period) -> tuple[object, ...]:
+    return (statement.kind, period.basis, period.end, period.length)
+
+
+def _figures(statement: Statement, period: Period) -> set[str]:
+    return {item.figures[period.column].text for item in statement.items if period.column in item.figures}
+
+
+def _doubt(cause: str, statement: Statement, problem: str) -> Finding:
+    return Finding(cause, f"The {statement.name} {problem}.", statement.page, statement.line)
+
+
+def drop_repeats(statements: Sequence[Statement]) -> list[Finding]:
+    """A titled statement outranks a summary of it. Two titled ones that differ for one period are a doubt."""
+    doubts = []
+    seen: dict[tuple[object, ...], tuple[Statement, Period]] = {}
+    titled = {statement.kind for statement in statements if statement.kind in statement.titled}
+    for statement in sorted(statements, key=lambda s: (s.kind not in s.titled, -len(s.items))):
+        periods = statement.header.periods
+        if statement.kind in titled and statement.kind not in statement.titled:
+            unsure = not periods or not all(period.basis and period.end for period in periods)
+            if unsure or any(_key(statement, period) in seen for period in periods):
+                statement.skipped = "a summary of a statement that is printed in full"
+                continue
+        kept = []
+        for period in periods:
+            first = seen.setdefault(_key(statement, period), (statement, period))
+            own = _figures(statement, period)
+            repeats = first[1] is not period and all((period.end, period.basis))
+            repeats = repeats and (period.length is not None or first[0] is not statement)
+            if repeats and 2 * len(own & _figures(*first)) > len(own):
+                continue
+            kept.append(period)
+            if repeats:
+                problem = f"has other figures for {period.end} than a column on page {first[0].page}"
+                doubts.append(_doubt("period-repeated", statement, problem))
+        statement.header.periods = kept
+        if periods and not kept:
+            statement.skipped = "a repeat of another statement"
+    return doubts
+
+
+def unread(statements: Sequence[Statement]) -> Iterator[Finding]:
+    """Tables that are statements by their title or their lines, and that give no records."""
+    read = [s for s in statements if s.kind and s.header.periods and not s.skipped]
+    for statement in statements:
+        if statement.kind and not statement.header.periods and not statement.skipped:
+            yield _doubt("period-unknown", statement, "has no header that dates its columns")
+        elif statement.nearly:
+            sizes = [len(s.items) for s in read if s.kind == statement.nearly]
+            if not sizes or len(statement.items) >= max(FULL_ITEMS, max(sizes) // 2):
+                yield _doubt("statement-unread", statement, "lacks a line that the class needs to read it")
+
+
+def header_doubts(statement: Statement, settings: Settings, table_class: TableClass) -> Iterator[Finding]:
+    periods = statement.header.periods
+    for period in periods:
+        if period.end is None:
+            yield _doubt(
+                "period-unknown", statement, f"has a column, {period.printed!r}, with no readable date"
+            )
+    if not settings.statements[statement.kind or ""].instant and not all(p.length for p in periods):
+        yield _doubt("period-unknown", statement, "does not show how long each column's period is")
+    if "basis" in table_class.meanings and not all(period.basis for period in periods):
+        choices = " or ".join(table_class.meanings["basis"])
+        yield _doubt("basis-unknown", statement, f"does not show whether each column is {choices}")
+    if "unit" in table_class.meanings and statement.unit is None:
+        yield _doubt("unit-unknown", statement, "does not show the unit of its amounts")
+    named = {day for order in ("dmy", "mdy") for day in dates_in(statement.title, order)}
+    if named and named.isdisjoint(period.end for period in periods):
+        yield _doubt("period-unknown", statement, f"has no column for {max(named)}, which its title names")

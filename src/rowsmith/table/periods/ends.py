@@ -1,0 +1,102 @@
+"""The date on which each column's period ends, from a header that may print it in pieces."""
+
+import re
+from calendar import monthrange
+from collections.abc import Sequence
+from datetime import date
+
+from rowsmith.core.page import Word
+from rowsmith.core.values import month_number, to_date
+from rowsmith.table.periods.blocks import YEAR, Span
+from rowsmith.table.periods.spread import Label, spread
+
+# The most words in a date with its lead-in: "As at 31 March 2024".
+DATE_WORDS = 5
+
+_DAY = r"(?<!\d)([0-3]?\d)(?!\d) ?(?:st|nd|rd|th)?"
+_MONTH_NAME = re.compile(r"[^\W\d_]{3,9}")
+_DAY_BEFORE = re.compile(rf"{_DAY}(?: of)?[-/., ]*$", re.IGNORECASE)
+_DAY_AFTER = re.compile(rf"[-., ]*{_DAY}", re.IGNORECASE)
+_SHORT_YEAR = re.compile(r"[-/.,'’ ]*(\d\d)(?!\d)")
+_LONG_YEAR = re.compile(r"(?:19[89]|20[0-6])\d")
+_IN_FIGURES = re.compile(
+    r"(?<!\d)(\d\d?) ?[-/.,] ?(\d\d?) ?[-/.,] ?(\d{4}|\d\d(?!\d))"
+    r"|(\d{4})[-/.](\d\d)[-/.](\d\d)|(\d\d)\.?(\d\d)\.?(20\d\d)"
+)
+_ZERO = re.compile(r"(?<=[23])[oO](?=(?:th|TH)?\b)")
+
+
+def _iso(text: str, order: str) -> date | None:
+    found = to_date(text, {"date_order": order})
+    return date.fromisoformat(found) if found else None
+
+
+def _named_months(text: str) -> list[tuple[int, int | None, str]]:
+    """Each month that the text names, with the day beside it and the text that follows both."""
+    found = []
+    text = _ZERO.sub("0", text)
+    for name in _MONTH_NAME.finditer(text):
+        word = name[0].casefold()
+        month = month_number(word) or month_number(re.sub("^(?:st|nd|rd|th)", "", word))
+        if month:
+            before, rest = _DAY_BEFORE.search(text[: name.start()]), text[name.end() :]
+            after = None if before else _DAY_AFTER.match(rest)
+            day = before or after
+            found.append((month, int(day[1]) if day else None, rest[after.end() :] if after else rest))
+    return found
+
+
+def dates_in(text: str, order: str) -> list[date]:
+    """The whole dates in a text. A month with a year and no day stands for the month's end."""
+    found = [_iso("/".join(filter(None, match.groups())), order) for match in _IN_FIGURES.finditer(text)]
+    for month, day, rest in _named_months(text):
+        long, short = _LONG_YEAR.search(rest), _SHORT_YEAR.match(rest)
+        if not long and not short:
+            continue
+        year = int(long[0]) if long else 2000 + int(short[1] if short else 0)
+        found.append(_iso(f"{year}/{month}/{day or monthrange(year, month)[1]}", "ymd"))
+    return [day for day in found if day]
+
+
+def _month_end(text: str) -> date | None:
+    """`Dec-25` or `Mar'24`: with no year beside it, the number is the year."""
+    match = re.search(r"([^\W\d_]{3,9})(?:-|,? ?['’])(\d\d)(?![\d,])", text)
+    month = month_number(match[1].casefold()) if match else None
+    if match is None or month is None:
+        return None
+    year = 2000 + int(match[2])
+    return date(year, month, monthrange(year, month)[1])
+
+
+def _days(text: str) -> list[str]:
+    return [f"{month}/{day}" for month, day, _ in _named_months(text) if day]
+
+
+def is_one_date(text: str) -> bool:
+    """Whether the text is one date, or its day and month, or its year, and little else."""
+    days, years = _days(text), YEAR.findall(text)
+    return len(text.split()) <= DATE_WORDS and max(len(days), len(years)) == 1 and text.count(",") <= 1
+
+
+def column_ends(
+    stacks: Sequence[str], phrases: Sequence[Sequence[Word]], spans: Sequence[Span], title: str, order: str
+) -> list[date | None]:
+    """`stacks` holds the words over each column, and `phrases` the header's runs of words."""
+    own = [next(reversed(dates_in(stack, order)), None) or _month_end(stack) for stack in stacks]
+    years = [next(reversed(YEAR.findall(stack)), None) for stack in stacks]
+    labels = [
+        Label(day, words[0].x0, words[-1].x1)
+        for words in phrases
+        for day in _days(" ".join([word.text for word in words]))
+    ]
+    spanning = any(year and not _days(stack) for year, stack in zip(years, stacks, strict=True))
+    if all(end or not year for end, year in zip(own, years, strict=True)) and not (labels and spanning):
+        return own
+    printed = {label.meaning for label in labels} or set(_days(title))
+    days = [*printed] * len(spans) if len(printed) == 1 else spread(labels, spans, lambda *_: True)
+    if days is None or (any(own) and not labels):
+        return own
+    return [
+        _iso(f"{year}/{day}", "ymd") if year and not _IN_FIGURES.search(stack) else end
+        for end, year, day, stack in zip(own, years, days, stacks, strict=True)
+    ]

@@ -1,0 +1,211 @@
+"""Read a block's header: for each column its period's end and length, and its basis."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import pairwise
+
+from msgspec import Struct
+
+from rowsmith.core.page import Word
+from rowsmith.core.phrases import Phrases, tokens
+from rowsmith.table.cells import CellLine
+from rowsmith.table.periods.blocks import DATED, YEAR, Block, Span, place_of
+from rowsmith.table.periods.ends import column_ends, is_one_date
+from rowsmith.table.periods.spread import Label, spread
+from rowsmith.table.periods.wording import Wording
+from rowsmith.table.roles import Vocabulary
+
+# The most lines in a header, and in the titles above it.
+HEADER_LINES, TITLE_LINES = 12, 8
+# A gap wider than this many font sizes divides two labels of a header.
+LABEL_GAP = 0.9
+# The next line of a short label starts within this many font sizes of its middle.
+STACK_REACH = 3
+# The ends of one season in two years of 52 or 53 weeks are at most this many days apart.
+SEASON_DAYS = 10
+# A column of amounts is filled on more than this share of the lines.
+FULL_SHARE = 0.8
+QUARTER = "3"
+NO_LENGTH = "none"
+"""The meaning of words that only look like a period's length, such as `previous year`."""
+
+Ends = Sequence[date | None]
+
+
+class Period(Struct):
+    column: int
+    printed: str
+    end: date | None
+    other_end: date | None
+    """The end if the month is printed first, where that is another valid date."""
+    length: str | None
+    """A number of months, or another meaning of the class's list `months`."""
+    basis: str | None
+
+
+class Header(Struct):
+    titles: list[str]
+    """The lines above the header and the words beside it, nearest first."""
+    periods: list[Period]
+    unshared: bool = False
+    """Whether the header names bases that could not be shared among its columns."""
+
+
+def _text(words: Sequence[Word]) -> str:
+    return " ".join([word.text for word in words])
+
+
+def _runs(words: Sequence[Word]) -> list[list[Word]]:
+    runs: list[list[Word]] = []
+    for word in words:
+        if runs and word.x0 - runs[-1][-1].x1 < LABEL_GAP * word.size and word.address is None:
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return runs
+
+
+def _is_title(over: Sequence[Sequence[Word]], spans: Sequence[Span], wording: Wording) -> bool:
+    """Whether a line's words over the columns are a title's, or the rest of one."""
+    texts = [_text(run) for run in over]
+    if len(over) > 1 and all(wording.mentions("basis", text) for text in texts):
+        return False
+    if len(over) == 1 and YEAR.search(texts[0]) and len(over[0]) > 3:
+        return True
+    edge = 2 * spans[0].left - spans[0].right
+    return any(run[0].x0 < edge for run in over) or any(wording.marks("title", text) for text in texts)
+
+
+def _divide(
+    above: Sequence[CellLine], spans: Sequence[Span], wording: Wording
+) -> tuple[list[list[Word]], list[str]]:
+    """The header's runs of words over the columns, top first, and the titles."""
+    phrases: list[list[Word]] = []
+    titles: list[str] = []
+    dated, count = False, 0
+    for line in reversed(above[-HEADER_LINES:]):
+        runs = _runs(line.line.words)
+        over = [run for run in runs if run[-1].x1 > spans[0].left + line.size]
+        if dated and (
+            _is_title(over, spans, wording) if over else wording.mentions("statement", line.line.text)
+        ):
+            break
+        if not dated and len(over) == 1 and over[0][0].x0 < 2 * spans[0].left - spans[0].right:
+            over = []
+        titles += [_text(run) for run in runs if run not in over or wording.mentions("unit", _text(run))]
+        phrases[:0] = over
+        dated, count = dated or any(DATED.search(_text(run)) for run in over), count + 1
+    rest = above[: len(above) - count][-TITLE_LINES:]
+    return phrases, titles + [line.line.text for line in reversed(rest)]
+
+
+class _Labels:
+    """Finds the words of one of the class's lists in a header."""
+
+    def __init__(self, phrases: Phrases | None, wording: Wording) -> None:
+        self._phrases, self._wording = phrases or Phrases({}), wording
+
+    def hits(self, words: Sequence[Word]) -> list[tuple[int, str]]:
+        """The place of each phrase's first word, and its meaning."""
+        pairs = [(at, self._wording.respelt(t)) for at, word in enumerate(words) for t in tokens(word.text)]
+        hits = self._phrases.outer_hits(tuple([token for _, token in pairs]))
+        return [(pairs[hit.start][0], hit.name) for hit in hits if hit.name != NO_LENGTH]
+
+    def spanning(self, phrases: Sequence[Sequence[Word]], spans: Sequence[Span]) -> list[Label]:
+        """A label may go on in the line below, and two may touch."""
+        labels: list[Label] = []
+        for at, phrase in enumerate(phrases):
+            starts = sorted({start for start, _ in self.hits(phrase)})
+            for start, stop in pairwise([0, *starts[1:], len(phrase)]):
+                words = phrase[start:stop]
+                x0, x1 = words[0].x0, words[-1].x1
+                reach = max(x1 - x0, 2 * STACK_REACH * words[0].size)
+                lower = [word for other in phrases[at + 1 :] for word in other if word.y0 > words[0].y0 + 1]
+                below = [word for word in lower if abs(word.x0 + word.x1 - x0 - x1) <= reach]
+                hits = self.hits([*words, *below])
+                place = place_of(x0, x1, spans)
+                taken = any(
+                    (label.x0 < x1 and x0 < label.x1) or place_of(label.x0, label.x1, spans) == place
+                    for label in labels
+                )
+                if hits and hits[0][0] < len(words) and not taken:
+                    labels.append(Label(hits[0][1], x0, x1))
+        return labels
+
+
+def _one_season(ends: Sequence[date]) -> bool:
+    apart = [abs((end - ends[0]).days) % 365 for end in ends]
+    return all(min(days, 365 - days) <= SEASON_DAYS for days in apart)
+
+
+def _bases(labels: Sequence[Label], spans: Sequence[Span], ends: Ends, first: int) -> Sequence[str | None]:
+    """Bases side by side mostly have the same periods, which settles where one ends."""
+    dates = [end for end in ends if end]
+
+    def same_periods(_: str, run: range) -> bool:
+        return [ends[at] for at in run if ends[at]] * len(labels) == dates
+
+    shared = spread(labels, spans, same_periods, first)
+    return (
+        shared
+        or spread(labels, spans, lambda _, run: any(ends[at] for at in run), first)
+        or [None] * len(spans)
+    )
+
+
+def _lengths(
+    labels: Sequence[Label], spans: Sequence[Span], ends: Ends, bases: Sequence[str | None], first: int
+) -> Sequence[str | None]:
+    """Columns under one label have different ends, and those of over six months end in one season."""
+
+    def allowed(length: str, run: range) -> bool:
+        keys = [(ends[at], bases[at]) for at in run if ends[at]]
+        regular = length in (QUARTER, "6") or _one_season([end for end, _ in keys if end])
+        return len(set(keys)) == len(keys) and regular and any(not spans[at].percent for at in run)
+
+    return spread(labels, spans, allowed, first) or [None] * len(spans)
+
+
+def _stacks(phrases: Sequence[Sequence[Word]], spans: Sequence[Span]) -> list[list[Word]]:
+    """The words over each column. A date stays whole, and belongs to amounts and not to their percentages."""
+    stacks: list[list[Word]] = [[] for _ in spans]
+    for phrase in phrases:
+        whole = is_one_date(_text(phrase))
+        for word in phrase:
+            at = place_of(phrase[0].x0, phrase[-1].x1, spans) if whole else place_of(word.x0, word.x1, spans)
+            if at is not None:
+                stacks[at - 1 if whole and at and spans[at].percent else at].append(word)
+    return stacks
+
+
+def _holds_amounts(block: Block, span: Span) -> bool:
+    """Whether a column with no readable date is as full as a period's, unlike one of note numbers."""
+    filled = sum(any(span.left <= cell.x0 < span.right for cell in record.cells) for record in block.records)
+    return filled > FULL_SHARE * len(block.records)
+
+
+def read_header(block: Block, spans: Sequence[Span], vocabulary: Vocabulary, wording: Wording) -> Header:
+    phrases, titles = _divide(block.above, spans, wording)
+    texts = [
+        "" if span.percent or wording.marks("not_period", _text(stack)) else _text(stack)
+        for span, stack in zip(spans, _stacks(phrases, spans), strict=True)
+    ]
+    title = " ".join(titles)
+    day_first, month_first = (column_ends(texts, phrases, spans, title, order) for order in ("dmy", "mdy"))
+    lead = len(list(filter(None, day_first))) - len(list(filter(None, month_first)))
+    ends = month_first if lead < 0 else day_first
+    if not any(ends):
+        return Header(titles, [])
+    columns = [at for at, end in enumerate(ends) if end or (texts[at] and _holds_amounts(block, spans[at]))]
+    basis_labels, length_labels = (
+        _Labels(vocabulary.meanings.get(name), wording).spanning(phrases, spans)
+        for name in ("basis", "months")
+    )
+    bases = _bases(basis_labels, spans, ends, columns[0])
+    lengths = _lengths(length_labels, spans, ends, bases, columns[0])
+    beside = set(wording.mentions("months", title)) - {NO_LENGTH}
+    if not length_labels and len(beside) == 1:
+        lengths = [*beside] * len(spans)
+    others = [None if lead or other == end else other for end, other in zip(ends, month_first, strict=True)]
+    periods = [Period(at, texts[at], ends[at], others[at], lengths[at], bases[at]) for at in columns]
+    return Header(titles, periods, bool(basis_labels) and not any(bases))
