@@ -50,6 +50,8 @@ class ItemList(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     """The meaning that each row's largest item is expected to have."""
     deductions: str = ""
     """The meaning of items that may be printed without their minus."""
+    captions: tuple[str, ...] = ()
+    """What a small table of these items is called, where one stands under each row."""
 
 
 class TableClass(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -161,7 +161,13 @@ def _value_length(texts: list[str], decimal_mark: str, from_end: bool) -> int:
         if kind == "date" and words[0].islower() is False and words[-1] != "-":
             return count
         spaced_groups = count > 1 and decimal_mark == "." and words[0].isdigit() and words[1][0].isdigit()
-        if kind == "money" and count <= FIGURE_WORDS and not spaced_groups and (from_end or words[-1] != "-"):
+        labelled = from_end and count < len(texts) and texts[-count - 1].endswith(":")
+        if (
+            kind == "money"
+            and count <= FIGURE_WORDS
+            and (labelled or not spaced_groups)
+            and (from_end or words[-1] != "-")
+        ):
             return count
     return 0
 

@@ -164,6 +164,9 @@ def find_headers(lines: Sequence[CellLine]) -> list[Header]:
             header = _grow(lines, seed, free_from, index) if score else None
             if header and _labels_a_record(lines[header.start : header.end], records):
                 headers.append(header)
+                # A page may open with its table's header and then, at once, that of a small table inside.
+                inner = [at for at in range(header.end, index) if len(lines[at].cells) > 3]
+                headers += [Header(at, at + 1) for at in inner[-1:] if _labels_a_record([lines[at]], records)]
             elif _is_lone_label(lines[index - 1], lines[free_from - 1] if free_from else None, lines[index]):
                 headers.append(Header(index - 1, index))
         free_from = index + 1

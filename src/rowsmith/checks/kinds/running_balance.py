@@ -14,7 +14,8 @@ from rowsmith.core.spec import Entry
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import CheckRule, TableClass
 from rowsmith.core.values import to_figure
-from rowsmith.mapping.ledger.ends import SUMMARY_LINES, part_bounds
+from rowsmith.mapping.ledger.ends import part_bounds
+from rowsmith.table.ledger import SUMMARY_LINES
 
 ZERO = Decimal(0)
 

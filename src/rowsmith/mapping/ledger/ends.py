@@ -9,10 +9,9 @@ from rowsmith.core.reading import Plan
 from rowsmith.core.spec import Entry
 from rowsmith.core.table import Fact, Json
 from rowsmith.mapping.readers.ledger import signed
+from rowsmith.table.ledger import SUMMARY_LINES
 
 Place = tuple[int, int]
-# An opening and a closing balance this many lines apart, or fewer, are one summary's.
-SUMMARY_LINES = 14
 
 
 def balance_of(fact: Fact, context: Json) -> Decimal | None:

@@ -29,11 +29,11 @@ def coded_items(
 def dated_items(
     row: dict[str, Any], context: dict[str, Any], subtable: str, date: str, *amounts: str
 ) -> list[dict[str, Any]]:
-    """The lines of a subtable that have a date and an amount."""
+    """The lines of a subtable that have an amount and a date later than the document's own."""
     items = []
     for line in row["subtables"].get(subtable, []):
         item = {"date": to_date(line.get(date), context), "amount": line_amount(line, context, amounts)}
-        if item["date"] is not None and item["amount"] is not None:
+        if item["amount"] is not None and str(item["date"] or "") > (context["period_end"] or ""):
             items.append(item)
     return items
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -16,6 +17,8 @@ from rowsmith.table.ledger.columns import AMOUNTS, attach_marks, lift_date_headi
 from rowsmith.table.ledger.rows import gather_rows
 from rowsmith.table.roles import Vocabulary
 
+# An opening and a closing balance this many lines apart, or fewer, are one summary's.
+SUMMARY_LINES = 14
 FIGURE_FACTS = ("opening", "closing", "carried", "balance", "total_in", "total_out")
 WORD_FACTS = ("owed", "account", "holder", "issuer", "currency")
 
@@ -31,6 +34,17 @@ def _balance_facts(table: Table) -> Iterator[Fact]:
             if figures:
                 column = table.blueprint.roles[figures[0]]
                 yield Fact(row.kind, " ".join(texts), row.cells[figures[0]][0], tuple(dates[:1]), column)
+
+
+def _name_summary_ends(facts: list[Fact]) -> list[Fact]:
+    """A summary's balance brought forward and balance carried forward are its opening and closing ones."""
+    figures = [at for at, fact in enumerate(facts) if fact.name in ("opening", "closing", "carried")]
+    for first, second in pairwise(figures):
+        a, b = facts[first], facts[second]
+        near = a.cell.page == b.cell.page and b.cell.line - a.cell.line <= SUMMARY_LINES
+        if near and a.name != "closing" and b.name != "opening" and a.label != b.label:
+            facts[first], facts[second] = replace(a, name="opening"), replace(b, name="closing")
+    return facts
 
 
 def _meanings(blueprint: Blueprint, rows: list[Row], vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
@@ -57,7 +71,7 @@ def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint
         context = {"decimal_mark": survey.decimal_mark, "meanings": _meanings(blueprint, rows, vocabulary)}
         tables.append(Table(replace(blueprint, row_start=starts), tuple(rows), context))
     in_rows = covered_lines(row for table in tables for row in table.rows if row.kind != "total")
-    facts = find_facts(survey, vocabulary, in_rows, FIGURE_FACTS, WORD_FACTS)
+    facts = _name_summary_ends(find_facts(survey, vocabulary, in_rows, FIGURE_FACTS, WORD_FACTS))
     facts += [fact for table in tables for fact in _balance_facts(table)]
     explained = {fact.place for fact in facts if fact.name in FIGURE_FACTS}
     return Reading(

@@ -155,7 +155,10 @@ class _Gatherer:
         if (
             not dated
             and not any(reader.date_of(other) for other in leading)
-            and not self._follows_on(leading[0] if leading else line)
+            and not (
+                self._follows_on(leading[0] if leading else line)
+                and (leading or sum(map(bool, line.cells)) > 1)
+            )
         ):
             self._leave(line, "an amount with no date, apart from the rows", doubtful=True)
             return

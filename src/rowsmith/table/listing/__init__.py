@@ -10,6 +10,7 @@ from rowsmith.table.drafts import covered_lines
 from rowsmith.table.facts import find_facts
 from rowsmith.table.fitting import fit_grids, join_shapes
 from rowsmith.table.grids import Survey
+from rowsmith.table.listing.captioned import attach_captioned
 from rowsmith.table.listing.columns import refine_roles
 from rowsmith.table.listing.names import page_subjects
 from rowsmith.table.listing.rows import gather_rows
@@ -22,7 +23,11 @@ def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint
     subjects = page_subjects(survey, fitted, vocabulary)
     gathered, left_out = gather_rows(join_shapes(fitted), vocabulary, subjects)
     tables = tuple(
-        Table(blueprint, tuple(rows), {"decimal_mark": survey.decimal_mark, "subject": subject}, part)
+        attach_captioned(
+            Table(blueprint, tuple(rows), {"decimal_mark": survey.decimal_mark, "subject": subject}, part),
+            survey.grids,
+            vocabulary,
+        )
         for part, subject, blueprint, rows in gathered
         if any(row.kind == "data" for row in rows) or (rows and len(gathered) == 1)
     )
