@@ -145,9 +145,10 @@ def header_choices(tables: Sequence[Lines], known: Sequence[Known]) -> Iterator[
         body = [table.lines[index] for index in table.body], [cuts[index] for index in table.body]
         kinds = column_kinds(*body, len(cuts[0]) - 1)
         for index in (index for index, heading in enumerate(table.headings) if heading):
-            below = cuts[index + 1] if table.headings[index + 1 : index + 2] == [True] else None
             options = dict(
-                candidates(table.lines[index], table.odds[index], table.setting(index, kinds, below))
+                candidates(
+                    table.lines[index], table.odds[index], table.setting(index, kinds, dict(enumerate(cuts)))
+                )
             )
             if cuts[index] in options:
                 yield source, importance, list(options.values()), list(options).index(cuts[index])

@@ -23,7 +23,8 @@ _LENGTHS = (1, 2, 3, 4, 6, 9)
 
 
 class Columns:
-    def __init__(self, lines: Sequence[Words], odds: Sequence[Sequence[float]]) -> None:
+    def __init__(self, lines: Sequence[Words], odds: Sequence[Sequence[float]], of_figures: bool) -> None:
+        self._of_figures = float(of_figures)
         self.lattice = lattice = Lattice(odds)
         self.filled = lattice.end > lattice.start
         self._leading = ~self.filled & (lattice.start == 0)
@@ -110,6 +111,10 @@ class Columns:
         yield "empty like others", empty * np.log(share + RARE)
         yield "filled like others", self.filled * np.log(1 - share + RARE)
         yield "empty where others are", empty * share
+        yield "gaps among figures", self.lattice.gap_score.clip(min=-30) * self._of_figures
+        yield "empty among figures", empty * self._of_figures
+        yield "empty among few rows", empty / (1 + others) ** 0.5
+        yield "empty at the end like others", self._trailing * np.log(share + RARE)
         yield "empty further right", empty * column / len(chances)
         yield "figure in first column", self._figure * (column == 0)
 

@@ -9,6 +9,14 @@ from rowsmith.table.flat.lines import values
 from rowsmith.table.flat.tokens import FIGURES, Token, Words
 
 _WORDY = frozenset({"capital", "lower", "upper", "letter", "joiner", "script"})
+_ENDINGS = {
+    "adjective": ("al", "an", "ary", "ic", "ive", "ous", "ish", "est"),
+    "abstract": ("ion", "ity", "ment", "nce", "ncy", "ness", "age", "ure"),
+    "agent": ("er", "or", "ist", "ent", "ant"),
+    "participle": ("ed",),
+    "gerund": ("ing",),
+    "plural": ("s", "(s"),
+}
 _EDGE = Token("", "", "edge", "edge", "edge", "edge", "edge")
 
 
@@ -44,6 +52,11 @@ class Gaps:
             yield [
                 *traits,
                 f"{self._table} {a.kind} {b.kind}",
+                f"{self._table} after {a.shape}",
+                f"{self._table} before {b.shape}",
+                f"{self._table} marks {_mark(a.shape[-1])} {_mark(b.shape[0])} {_family(a)}",
+                f"endings {_ending(a)} {kinds}",
+                f"next endings {_ending(b)} {kinds}",
                 f"{self._table} index {min(index, 4)} {kinds}",
                 f"{self._table} left {min(len(line) - index, 3)} {kinds}",
                 f"{self._table} tail {_clamp(in_tail, 2)} {figures[index] <= tail} {kinds}",
@@ -87,6 +100,9 @@ class Gaps:
                 f"head {self._table} same look {looks}",
                 f"head {self._table} index {min(index, 3)} {min(len(line) - index, 3)}",
                 f"head {self._table} colon {line[-1].text.endswith(':')}",
+                f"head ending {_ending(a)} {_family(b)}",
+                f"head next ending {_family(a)} {_ending(b)}",
+                f"head ending role {_ending(a)} {b.role}",
                 f"head short {len(a.text) < 4} {len(b.text) < 4}",
             ]
 
@@ -156,6 +172,11 @@ def _family(token: Token) -> str:
     if token.kind in ("small", "whole", "amount", "percent", "pair", "time", "date", "years", "measure"):
         return "figure"
     return "lower" if token.kind == "joiner" else token.kind
+
+
+def _ending(token: Token) -> str:
+    """A hint at the part of speech: plurals and agents end a phrase more often than adjectives do."""
+    return next((kind for kind, endings in _ENDINGS.items() if token.word[2:].endswith(endings)), "other")
 
 
 def _mark(char: str) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from rowsmith.table.flat.lattice import Cut
 from rowsmith.table.flat.tokens import FIGURES, Words
 from rowsmith.table.flat.weights import Scale, Traits, weigh
+from rowsmith.table.sanity import balanced
 
 # How many ways to cut a line are kept for each number of cells; more where there is one for each column.
 WAYS = 2
@@ -25,6 +26,8 @@ class Setting(Struct, frozen=True):
     """`first`, `upper` or `last` among the lines above the rows, `only` for one alone, or `inside`."""
     below: Cut | None
     """The cut of the heading line just below."""
+    spanning: int | None
+    """The column of the nearest heading below that stands alone over the values."""
 
 
 def column_kinds(lines: Sequence[Words], cuts: Sequence[Cut], width: int) -> tuple[str, ...]:
@@ -34,6 +37,12 @@ def column_kinds(lines: Sequence[Words], cuts: Sequence[Cut], width: int) -> tup
         filled = [_cell_kind(cell) for cell in cells if cell]
         kinds.append(Counter(filled).most_common(1)[0][0] if 2 * len(filled) > len(cells) else "sparse")
     return tuple(kinds)
+
+
+def lone_column(cut: Cut) -> int | None:
+    """The column of a line's only cell, unless that is the column of labels."""
+    filled = [column for column, (start, end) in enumerate(pairwise(cut)) if end > start]
+    return filled[0] if len(filled) == 1 and filled[0] else None
 
 
 def best_heading(line: Words, odds: Sequence[float], setting: Setting, scale: Scale) -> tuple[Cut, Traits]:
@@ -93,6 +102,7 @@ def _parallel_traits(cells: Sequence[Words], table: str) -> Traits:
         "looks": [tuple(token.look for token in cell) for cell in cells],
         "first word": [cell[0].text for cell in cells],
         "last word": [cell[-1].text for cell in cells],
+        "role": [(cell[0].role, cell[-1].role) for cell in cells],
         "length": [len(cell) for cell in cells],
     }
     traits = {}
@@ -134,6 +144,8 @@ def _placing_traits(cells: Sequence[Words], columns: tuple[int, ...], setting: S
             f"{form} skips {setting.kinds[1]} {over[0] > 1}",
             f"{form} opens {cells[stub][0].look} from {min(over[0], 3)}",
         ]
+    if form == "one" and setting.spanning is not None:
+        names.append(f"one in line with the next {over[0] == setting.spanning}")
     if (below := setting.below) is not None:
         under = [column for column in range(1, width) if below[column + 1] > below[column]]
         names.append(f"{form} {stub} above {below[1] > 0} {bool(under)} {len(under) == width - 1}")
@@ -143,7 +155,15 @@ def _placing_traits(cells: Sequence[Words], columns: tuple[int, ...], setting: S
         traits["text unheaded"] = width - len(cells)
     for cell, column in zip(cells, columns, strict=True):
         kind = setting.kinds[column]
-        for name in (f"{table} {_cell_role(cell)} over {kind}", f"{table} cell of {min(len(cell), 4)}"):
+        words = [token.text for token in cell if token.kind != "joiner"]
+        for name in (
+            f"{table} {_cell_role(cell)} over {kind}",
+            f"{table} cell of {min(len(cell), 4)}",
+            f"cell opens {cell[0].kind} alone {len(cell) == 1}",
+            f"cell closes {cell[-1].kind} {cell[-1].role == 'qualifier'}",
+            f"cell repeats a word {len(set(words)) < len(words)}",
+            f"cell is balanced {balanced(''.join(words))}",
+        ):
             traits[name] = traits.get(name, 0.0) + 1
     return traits
 

@@ -62,9 +62,7 @@ def headings(lines: Sequence[Words], of_figures: bool) -> list[bool]:
     for index, line in enumerate(lines[:MAX_HEADER_LINES]):
         usual = endings[line[-1].kind] > len(lines) / 3
         data = (
-            _is_data(line, usual)
-            if of_figures
-            else figures[index] or line[0].kind == lines[-1][0].kind != "capital"
+            _is_data(line, usual) if of_figures else any(t.kind in (*FIGURES, "year", "date") for t in line)
         )
         if data and (index > 0 or not headed):
             break

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +11,7 @@ from msgspec import Struct
 from rowsmith.table import sanity
 from rowsmith.table.flat.columns import Columns
 from rowsmith.table.flat.gaps import Gaps, inseparable
-from rowsmith.table.flat.headers import Setting, best_heading, column_kinds
+from rowsmith.table.flat.headers import Setting, best_heading, column_kinds, lone_column
 from rowsmith.table.flat.lattice import NEVER_CUT, Cut
 from rowsmith.table.flat.lines import headings, labelled
 from rowsmith.table.flat.tokens import Words
@@ -22,6 +22,8 @@ from rowsmith.table.flat.weights import Traits, Weights, weigh, weigh_names
 SAMPLE_LINES = 80
 BATCH_LINES = 500
 MAX_WIDTH = 60
+# A line is cut only within this many words of either end, which bounds the work on a paragraph.
+CUT_REACH = 100
 MAX_WIDTHS_TRIED = 4
 
 
@@ -87,9 +89,9 @@ class Lines:
             self.odds[0] = header_odds
         for index in self.body:
             for place, (a, b) in enumerate(pairwise(lines[index])):
-                if inseparable(a, b):
+                if inseparable(a, b) or CUT_REACH < place < len(lines[index]) - CUT_REACH:
                     self.odds[index][place] = 2 * NEVER_CUT
-        self.columns = Columns(self._rows, [self.odds[index] for index in self.body])
+        self.columns = Columns(self._rows, [self.odds[index] for index in self.body], self.of_figures)
         self._counts = [1 + sum(1 / (1 + math.exp(-value)) for value in line) for line in self.odds]
         self._header_count = max(self._counts[: self.body[0]], default=0.0)
 
@@ -140,13 +142,16 @@ class Lines:
         cuts, _ = self._with_headings(known + self.columns.replay(known, self._weights.cells))
         return list(zip(cuts, self.headings, strict=True))[len(sample.cuts) :]
 
-    def setting(self, index: int, kinds: tuple[str, ...], below: Cut | None) -> Setting:
+    def setting(self, index: int, kinds: tuple[str, ...], cuts: Mapping[int, Cut]) -> Setting:
+        """`cuts` holds those of the lines below this one."""
         top = self.body[0]
         if index > top:
             place = "inside"
         else:
             place = "only" if top == 1 else "first" if index == 0 else "last" if index == top - 1 else "upper"
-        return Setting(self.of_figures, kinds, place, below)
+        below = cuts[index + 1] if self.headings[index + 1 : index + 2] == [True] else None
+        spanning = next(filter(None, (lone_column(cuts[lower]) for lower in range(index + 1, top))), None)
+        return Setting(self.of_figures, kinds, place, below, spanning)
 
     def _with_headings(self, body: list[Cut]) -> tuple[list[Cut], list[float]]:
         """The cuts of all lines, and the scores of the headings above the first row."""
@@ -162,8 +167,7 @@ class Lines:
             # A header printed again further down is cut as it was the first time, whatever its year.
             key = tuple([token.kind if token.kind == "year" else token.text for token in line])
             if key not in repeated or index < top:
-                below = cuts[index + 1] if self.headings[index + 1 : index + 2] == [True] else None
-                setting = self.setting(index, kinds, below)
+                setting = self.setting(index, kinds, cuts)
                 repeated[key], traits = best_heading(line, self.odds[index], setting, self._weights.headers)
                 if index < top:
                     scores.append(weigh(traits, self._weights.headers))

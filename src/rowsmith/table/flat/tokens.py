@@ -24,9 +24,9 @@ _HEADER_ROLES = {
     word: role
     for role, words in {
         "qualifier": "accumulated actual annual available avg average beginning closing current daily due "
-        "end ending first former full gross high initial last low market max maximum mean median min "
+        "end ending former full gross high initial last low market max maximum mean median min "
         "minimum monthly net new next opening original other overall posted posting previous prior running "
-        "second start third total transaction weighted",
+        "start total transaction weighted",
         "when": "date dates day month period quarter season time week year years",
         "figure": "# % age amount area balance capacity change charge charges cost count credit credits "
         "debit debits deposit deposits fee fees height id income length no number payment payments percent "
@@ -59,7 +59,7 @@ _NAME_ROLES = {
     for word in words.split()
 }
 
-_EDGES = re.compile(r"""([("'\[]*)(.*?)([)"'\],.:;*]*)""", re.DOTALL)
+_EDGES = re.compile(r"""([("'\[]*)(.*[^)"'\],.:;*]|)([)"'\],.:;*]*)""", re.DOTALL)
 _YEAR = re.compile(r"(1[6-9]|20)\d\d")
 _FIGURE_KINDS = (
     ("year", _YEAR),
