@@ -19,6 +19,10 @@ SCAN_SHARE = 0.6
 # At a glance, this share of a page of print is nearly as light (by the second figure) as its lightest parts.
 PAPER_SHARE, PAPER_SHADE = 0.75, 0.6
 GLANCE_DPI = 12
+# Only a document of this many pages has a cover.
+BOOK_PAGES = 20
+# The spread of a pixel's red, green and blue, out of 255, that tinted paper stays under.
+STRONG_COLOUR = 90
 # Letters drawn as outlines take several curves each; rules and a logo take fewer than this in all.
 OUTLINE_CURVES = 600
 # A broken font map spoils most characters. A second script or some symbols spoil far fewer.
@@ -38,9 +42,21 @@ def needs_ocr(pdf_page: pymupdf.Page, page: Page) -> bool:
         return True
     if sum([len(line.words) for line in page.lines]) >= FEW_WORDS:
         return _is_scan_with_hidden_text(pdf_page)
+    if _is_cover(pdf_page):
+        return False
     if _picture_share(pdf_page) >= PICTURE_SHARE and (not page.lines or _is_mostly_paper(pdf_page)):
         return True
     return _has_outlined_text(pdf_page)
+
+
+def _is_cover(pdf_page: pymupdf.Page) -> bool:
+    """The first page of a book that has a text layer, mostly in strong colours, which no scanned paper is."""
+    book = pdf_page.parent
+    if pdf_page.number or book.page_count < BOOK_PAGES or not book[book.page_count // 2].get_fonts():
+        return False
+    samples = pdf_page.get_pixmap(dpi=GLANCE_DPI).samples
+    pixels = zip(samples[::3], samples[1::3], samples[2::3], strict=True)
+    return 2 * sum([max(pixel) - min(pixel) > STRONG_COLOUR for pixel in pixels]) > len(samples) // 3
 
 
 def _is_mostly_paper(pdf_page: pymupdf.Page) -> bool:
