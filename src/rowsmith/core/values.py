@@ -55,6 +55,8 @@ def to_decimal(digits: str, decimal_mark: str) -> Decimal | None:
             whole, fraction = (digits, "") if grouped_by_it else (before or "0", after)
         elif len(before) > 3:
             whole, fraction = before, after
+    if len(digits) > 7 and digits[-3] in "., " and digits[-7] in ".," and digits[-6:-3].isdigit():
+        whole, fraction = digits[:-3], digits[-2:]  # OCR confuses the marks, but cents follow a group.
     if not whole.isdigit():
         groups = whole.replace(".", ",").replace(" ", ",").replace("'", ",").replace("’", ",").split(",")
         sizes = [len(group) for group in groups]

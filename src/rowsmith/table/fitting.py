@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rowsmith.core.blueprint import Blueprint, shape_id
 from rowsmith.core.grid import Column, Grid, GridLine
+from rowsmith.core.phrases import tokens
 from rowsmith.table.roles import Vocabulary
 
 # Dates, amounts and long numbers in a header are the document's, not the layout's.
@@ -51,12 +53,14 @@ def name_columns(columns: Sequence[Column]) -> tuple[str, ...]:
 
 def split_panels(grid: Grid) -> list[Grid]:
     """A header sequence that repeats means the same table several times, side by side."""
-    labelled = [at for at, column in enumerate(grid.columns) if column.header]
-    words = [(grid.columns[at].group, grid.columns[at].header.casefold()) for at in labelled]
-    width = next((n for n in range(2, len(words) // 2 + 1) if words == words[:n] * (len(words) // n)), 0)
-    if not width:
+    words = [tokens(f"{column.group} {column.header}") for column in grid.columns]
+    first = next((word for word in words if word), ())
+    cuts = [0, *[at for at, word in enumerate(words) if word == first][1:], len(words)]
+    panels = [
+        [word for word in words[start:end] if word and word[0].isalnum()] for start, end in pairwise(cuts)
+    ]
+    if not first or len(panels) < 2 or len(panels[0]) < 2 or any(panel != panels[0] for panel in panels):
         return [grid]
-    cuts = [0, *labelled[width::width], len(grid.columns)]
     return [
         replace(
             grid,
@@ -67,7 +71,7 @@ def split_panels(grid: Grid) -> list[Grid]:
                 if any(line.cells[start:end])
             ),
         )
-        for start, end in zip(cuts, cuts[1:], strict=False)
+        for start, end in pairwise(cuts)
     ]
 
 

@@ -21,6 +21,7 @@ HEADER_LEADING, TIGHT_LEADING = 0.75, 0.35
 # A single label is a header only this many font sizes away from any record above.
 LONE_LABEL_CLEARANCE = 2.0
 
+_DAMAGED_FIGURE = re.compile(r"\S?[\d., ]{3}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -84,6 +85,10 @@ def _score(line: CellLine, records: Sequence[CellLine]) -> float:
     if len(cells) < 2 or sum(cell.text.count(" ") >= MOST_LABEL_WORDS for cell in cells) * 3 >= len(cells):
         return 0
     if cells[0].text.endswith(":") and len(cells) <= 4:
+        return 0
+    if 2 * sum(cell.type == "text" and _DAMAGED_FIGURE.match(cell.text) is not None for cell in cells) >= len(
+        cells
+    ):
         return 0
     best = max(_labelled_values(cells, record) for record in records)
     return best and best + len(cells) / 2

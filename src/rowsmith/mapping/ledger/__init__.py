@@ -1,6 +1,7 @@
 """Plan a ledger: a small search over which rows belong, where accounts divide, and which way figures go."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -48,7 +49,7 @@ def _candidates(
 ) -> Iterator[_Candidate]:
     for selected in selections(reading, vocabulary):
         for divided in divisions(selected):
-            for convention in conventions(divided, answers):
+            for convention in conventions(divided, vocabulary, answers):
                 tables = tuple(convention.applied_to(table) for table in divided.tables)
                 signed = replace(divided, tables=tables)
                 specs = [Spec(figure_steps(table.blueprint, convention.led_by_balance)) for table in tables]
@@ -62,16 +63,16 @@ def _candidates(
 
 
 def _search(candidates: Iterator[_Candidate]) -> _Candidate | None:
-    """The first reading that is proven, else the first with the fewest faults."""
+    """The first reading that is proven or, of those that fail, the first that is much better than the last."""
     first = best = next(candidates, None)
     if first is None or best is None or first.proven or not any(check.compared for check in first.checks):
         return first
     tries = min(MOST_TRIES, MOST_ROWS_TRIED // max(1, len(first.plan.entries)) + 3)
-    for candidate, _ in zip(candidates, range(tries), strict=False):
+    for candidate in islice(candidates, tries):
         if candidate.tests_as_much_as(first):
             if candidate.proven:
                 return candidate
-            if candidate.faults < best.faults:
+            if 3 * candidate.faults <= 2 * best.faults and best.faults:
                 best = candidate
     return best
 
@@ -90,7 +91,7 @@ def plan(reading: Reading, vocabulary: Vocabulary, answers: FileAnswers, judge: 
     chosen = _search(_candidates(reading, vocabulary, answers, judge)) if reading.tables else None
     if chosen is None or not (has_rows or chosen.proven):
         return Plan(replace(reading, tables=()), (), ())
-    doubts: Sequence[Finding] = direction_doubt(chosen.plan, chosen.convention, chosen.checks, answers)
+    doubts: Sequence[Finding] = direction_doubt(chosen.plan, chosen.convention, chosen.checks)
     described = describe(chosen.plan.reading, answers)
     described = replace(described, doubts=(*described.doubts, *doubts))
     led = chosen.convention.led_by_balance

@@ -8,12 +8,13 @@ from itertools import product
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rowsmith.core.blueprint import RULES
 from rowsmith.core.job import FileAnswers
 from rowsmith.core.reading import Plan, Reading
 from rowsmith.core.result import Check, Finding, Question
 from rowsmith.core.table import Row, Table
 from rowsmith.core.values import to_figure
-from rowsmith.table.fitting import is_unnamed
+from rowsmith.table.roles import Vocabulary
 
 Signs = dict[str, int]
 NATURAL: Signs = {"plain": 1, "plus": 1, "minus": -1, "credit": 1, "debit": -1}
@@ -69,7 +70,7 @@ def _one_way(way: int, forms: Counter[str]) -> Signs:
     }
 
 
-def _amount_signs(forms: Counter[str], owed: bool, answers: FileAnswers) -> list[Signs]:
+def _amount_signs(forms: Counter[str], answers: FileAnswers) -> list[Signs]:
     if forms["credit"] and not forms["debit"] and not forms["minus"]:
         return [PLAIN_OUT]
     if forms["debit"] and not forms["minus"]:
@@ -78,11 +79,8 @@ def _amount_signs(forms: Counter[str], owed: bool, answers: FileAnswers) -> list
         return [NATURAL if answers.direction == "in" else INVERTED if forms["minus"] else PLAIN_OUT]
     if forms["plus"] and forms["plain"] and not forms["minus"]:
         return [PLAIN_OUT]
-    return (
-        [INVERTED, NATURAL]
-        if owed and forms["minus"] <= forms["plain"] + forms["plus"]
-        else [NATURAL, INVERTED]
-    )
+    # Most of a ledger's rows are money out.
+    return [INVERTED, NATURAL] if 2 * forms["minus"] < forms["plain"] else [NATURAL, INVERTED]
 
 
 def _section_choices(reading: Reading, by_heading: dict[str, Counter[str]]) -> Iterator[dict[str, str]]:
@@ -104,53 +102,54 @@ def _section_choices(reading: Reading, by_heading: dict[str, Counter[str]]) -> I
             yield known | dict(zip(unknown, ways, strict=True))
 
 
-def conventions(reading: Reading, answers: FileAnswers) -> Iterator[Convention]:
+def _is_owed(reading: Reading, forms: Counter[str]) -> bool:
+    """Whether the labels are a card's. An account whose figures are mostly minus may only advertise one."""
+    names = {fact.name for fact in reading.facts}
+    return "owed" in names and not ("held" in names and forms["minus"] > forms["plain"])
+
+
+def _sides_are_named(reading: Reading, vocabulary: Vocabulary) -> bool | None:
+    """Whether a header or a stored decision says which column is money out; None with no such columns."""
+    named = [
+        table.blueprint.author != RULES or side in vocabulary.scores(header)
+        for table in reading.tables
+        for side in ("debit", "credit")
+        for header in table.headers_of(side)
+    ]
+    return any(named) if named else None
+
+
+def conventions(reading: Reading, vocabulary: Vocabulary, answers: FileAnswers) -> Iterator[Convention]:
     """The conventions that could fit, the likeliest first."""
-    owed = any(fact.name == "owed" for fact in reading.facts)
     by_heading: dict[str, Counter[str]] = {}
     for row, form in _forms(reading, "amount"):
         by_heading.setdefault(row.sections[-1] if row.sections else "", Counter())[form] += 1
     forms = sum(by_heading.values(), Counter[str]())
     debits, credits = (Counter(form for _, form in _forms(reading, side)) for side in ("debit", "credit"))
-    sides = [
-        header
-        for table in reading.tables
-        for side in ("debit", "credit")
-        for header in table.headers_of(side)
-    ]
-    guessed = any(map(is_unnamed, sides)) and not answers.direction
-    marked = bool(forms["credit"] or forms["debit"]) or any(
-        table.context["meanings"]["marker"] for table in reading.tables
+    owed, named = _is_owed(reading, forms), _sides_are_named(reading, vocabulary)
+    # Of two unnamed columns, the fuller is likelier to be money out. An answer speaks of the left one.
+    likelier = 1 if debits.total() >= credits.total() else -1
+    swaps = (
+        (1,)
+        if named is not False
+        else (likelier, -likelier)
+        if not answers.direction
+        else (1 if answers.direction == "out" else -1,)
     )
+    marked = forms["credit"] or forms["debit"] or any(t.context["meanings"]["marker"] for t in reading.tables)
     meanings = {text for table in reading.tables for text in table.context["meanings"]["section"]}
     for sections in _section_choices(reading, by_heading):
         ways = {
             way: _one_way(sign, sum((by_heading[h] for h in sections if sections[h] == way), Counter[str]()))
             for way, sign in (("in", 1), ("out", -1))
         }
-        labelled = (
-            marked
-            or (bool(sides) and not guessed)
-            or len({sections[h] for h in sections if h in meanings}) > 1
-        )
-        swaps = (
-            (-1,)
-            if answers.direction == "in" and any(map(is_unnamed, sides))
-            else (1, -1)
-            if guessed
-            else (1,)
-        )
-        for amount, swap, is_owed in product(_amount_signs(forms, owed, answers), swaps, (owed, not owed)):
-            signs = {
-                "amount": amount,
-                "debit": _one_way(-swap, debits),
-                "credit": _one_way(swap, credits),
-                "balance": INVERTED if is_owed else NATURAL,
-            }
-            yield Convention(
-                signs | ways, sections, is_owed, is_owed == owed, labelled or bool(answers.direction)
-            )
-    if forms and set(forms) == {"plain"} and any(table.headers_of("balance") for table in reading.tables):
+        headed = len({way for heading, way in sections.items() if heading in meanings}) > 1
+        labelled = bool(marked or named or headed or answers.direction)
+        for amount, swap, is_owed in product(_amount_signs(forms, answers), swaps, (owed, not owed)):
+            columns = {"amount": amount, "debit": _one_way(-swap, debits), "credit": _one_way(swap, credits)}
+            signs = columns | ways | {"balance": INVERTED if is_owed else NATURAL}
+            yield Convention(signs, sections, is_owed, is_owed == owed, labelled)
+    if set(forms) == {"plain"} and any(table.headers_of("balance") for table in reading.tables):
         signs = {
             "amount": NATURAL,
             "debit": INVERTED,
@@ -162,13 +161,13 @@ def conventions(reading: Reading, answers: FileAnswers) -> Iterator[Convention]:
 
 def direction_support(plan: Plan, convention: Convention) -> int:
     """Above 0 where labels bear a convention out, and below 0 where printed totals show it reversed."""
+    if convention.labelled:
+        return 1
     amounts = [amount for entry in plan.entries if (amount := entry.fields["amount"])]
     flows = {
         "total_in": sum([amount for amount in amounts if amount > 0], Decimal(0)),
         "total_out": -sum([amount for amount in amounts if amount < 0], Decimal(0)),
     }
-    if convention.labelled:
-        return 1
     votes = 0
     for fact in plan.reading.facts:
         if (
@@ -181,24 +180,27 @@ def direction_support(plan: Plan, convention: Convention) -> int:
     return votes
 
 
-def direction_doubt(
-    plan: Plan, convention: Convention, checks: Sequence[Check], answers: FileAnswers
-) -> list[Finding]:
-    """Sums cannot prove which way a whole ledger goes, so something printed must show it."""
-    if answers.direction or not plan.entries or direction_support(plan, convention) > 0:
+def direction_doubt(plan: Plan, convention: Convention, checks: Sequence[Check]) -> list[Finding]:
+    """Sums cannot prove which way a whole ledger goes: a card's add up as well when it is read as an account."""
+    if not plan.entries or direction_support(plan, convention) > 0:
+        return []
+    if all(convention.sections.keys() & plan.row_of(entry).sections for entry in plan.entries):
         return []
     forms = Counter(form for _, form in _forms(plan.reading, "amount"))
-    has_balances = any(check.passed and not check.advisory for check in checks)
-    spending = (
-        forms["minus"] * 2 >= forms["plain"] > 0 or (forms["minus"] and not forms["plain"]) or forms["plus"]
-    )
-    headed = all(
-        plan.row_of(entry).sections[-1:] and plan.row_of(entry).sections[-1] in convention.sections
-        for entry in plan.entries
-    )
-    if has_balances or convention.owed or spending or headed:
+    outgoing = sum((entry.fields["amount"] or 0) < 0 for entry in plan.entries)
+    mostly_out = 2 * outgoing >= len(plan.entries)
+    held = not convention.owed and any(fact.name == "held" for fact in plan.reading.facts)
+    if any(check.passed and not check.advisory for check in checks):
+        settled = mostly_out or held or (not convention.owed and 4 * outgoing >= len(plan.entries))
+    else:
+        signed = (
+            forms["minus"] >= forms["plain"]
+            or forms["plus"]
+            or (held and forms["minus"] and outgoing == forms["minus"])
+        )
+        settled = bool(forms and (signed or (convention.owed and mostly_out)))
+    if settled:
         return []
-    message = (
-        "Nothing shows whether an amount with no sign is money in or money out. Say which with --direction."
-    )
+    what = "an amount with no sign" if forms else "the left column of amounts"
+    message = f"Nothing shows whether {what} is money in or money out. Say which with --direction."
     return [Finding("direction", message, question=Question("direction", "direction", ("in", "out")))]

@@ -20,7 +20,7 @@ from rowsmith.table.roles import Vocabulary
 # An opening and a closing balance this many lines apart, or fewer, are one summary's.
 SUMMARY_LINES = 14
 FIGURE_FACTS = ("opening", "closing", "carried", "balance", "total_in", "total_out")
-WORD_FACTS = ("owed", "account", "holder", "issuer", "currency")
+WORD_FACTS = ("owed", "held", "account", "holder", "issuer", "currency")
 
 
 def _balance_facts(table: Table) -> Iterator[Fact]:

@@ -1,5 +1,8 @@
 """Roles for the columns of a ledger that have no header, or one that the class's words do not settle."""
 
+import re
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from rowsmith.core.blueprint import Blueprint
@@ -90,36 +93,74 @@ def _guess_money(grid: Grid, roles: dict[int, str]) -> dict[int, str]:
     return guesses | {free[-1]: "amount"}
 
 
+def _sided(vocabulary: Vocabulary, draft: Blueprint) -> dict[int, str]:
+    """Roles for headers that name a direction and an amount, or both directions."""
+    named = {
+        at: set(vocabulary.headers.names(header))
+        for at, header in enumerate(draft.headers)
+        if draft.types[at] in (*FIGURES, "blank")
+    }
+    named = {at: names for at, names in named.items() if "balance" not in names}
+    sides = {at: names & {"debit", "credit"} for at, names in named.items() if "amount" in names}
+    roles = {
+        at: "amount"
+        for at, names in named.items()
+        if draft.types[at] != "blank" and ({"debit", "credit"} <= names or "marker" in names)
+    }
+    if {"debit"} in sides.values() and {"credit"} in sides.values():
+        return roles | {at: side.pop() for at, side in sides.items() if len(side) == 1}
+    # Alone, "Amount in" is followed by a currency.
+    lone = not any("debit" in names for names in named.values())
+    return roles | {
+        at: "amount"
+        for at, side in sides.items()
+        if side == {"credit"} and lone and " in" in draft.headers[at].casefold()
+    }
+
+
+def _holds_markers(grid: Grid, at: int, vocabulary: Vocabulary) -> bool:
+    marks = {cell.text for cell in _column(grid, at) if cell.type != "blank"}
+    return 0 < len(marks) <= 4 and all(
+        " " not in mark and vocabulary.sole_meaning("marker", mark) for mark in marks
+    )
+
+
+def _runs_with(grid: Grid, at: int, amounts: list[int]) -> bool:
+    """Whether a column moves from row to row by the rows' amounts, as a balance does."""
+    rows = []
+    for line in grid.lines[:_SAMPLED_LINES]:
+        digits = [
+            int(re.sub(r"\D", "", cell.text)) if (cell := line.cells[column]) and _filled(cell) else 0
+            for column in (at, *amounts)
+        ]
+        if digits[0] and any(digits[1:]):
+            rows.append((digits[0], max(digits[1:])))
+    moves = [abs(before - after) in (first, second) for (before, first), (after, second) in pairwise(rows)]
+    return len(moves) > 1 and 3 * sum(moves) > 2 * len(moves)
+
+
 def refine_roles(vocabulary: Vocabulary, grid: Grid, draft: Blueprint) -> Blueprint:
     types, headers = draft.types, draft.headers
     if "date" not in types and not set(DATES) & set(draft.roles.values()):
         return draft
     roles = {at: draft.roles[header] for at, header in enumerate(headers) if header in draft.roles}
+    roles |= _sided(vocabulary, draft)
     for at, header in enumerate(headers):
-        names = vocabulary.headers.names(header)
-        if (
-            types[at] in FIGURES
-            and ({"debit", "credit"} <= set(names) or "marker" in names)
-            and "balance" not in names
-        ):
-            roles[at] = "amount"
-        elif types[at] == "date" and roles.get(at) not in DATES and "date" not in roles.values():
-            if not set(DATES) & set(roles.values()) or is_unnamed(header):
+        taken = set(roles.values())
+        if types[at] == "date" and roles.get(at) not in DATES and "date" not in taken:
+            if "posted_date" not in taken or is_unnamed(header):
                 roles[at] = "date"
-        elif types[at] == "text" and "marker" not in roles.values():
-            marks = {
-                cell.text for cell in _column(grid, at) if cell.type != "blank" or roles.get(at) == "marker"
-            }
-            if 0 < len(marks) <= 4 and all(
-                len(mark) < 11 and " " not in mark and vocabulary.sole_meaning("marker", mark)
-                for mark in marks
-            ):
-                roles[at] = "marker"
+        elif types[at] == "text" and "marker" not in taken and _holds_markers(grid, at, vocabulary):
+            roles[at] = "marker"
     if {"debit", "credit"} <= set(roles.values()):
         roles = {at: role for at, role in roles.items() if role != "amount"}
     elif "amount" in roles.values():
         roles = {at: role for at, role in roles.items() if role not in ("debit", "credit")}
     roles |= _guess_money(grid, roles)
+    if "balance" not in roles.values():
+        amounts = [at for at, role in roles.items() if role in AMOUNTS]
+        free = [at for at, kind in enumerate(types) if kind == "money" and at not in roles and amounts]
+        roles |= {at: "balance" for at in free[-1:] if _runs_with(grid, at, amounts)}
     texts = [at for at, kind in enumerate(types) if kind == "text" and at not in roles]
     if "description" not in roles.values():
         roles |= dict.fromkeys([at for at in texts if is_unnamed(headers[at])] or texts, "description")

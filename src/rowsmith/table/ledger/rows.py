@@ -125,12 +125,15 @@ class _Gatherer:
             self._leave(line, "a heading or a note")
 
     def _leave(self, line: GridLine, reason: str, doubtful: bool = False) -> None:
-        valued = [at for at, cell in enumerate(line.cells) if cell and cell.type in ("money", "date")]
-        if valued:
-            doubtful = doubtful or any(
-                at in self._reader.amounts and line.cells[at].type == "money" for at in valued
-            )  # type: ignore[union-attr]
-            self._left_out.append(leave_out(line.line, reason, doubtful))
+        """Money in an amounts' column, or anywhere but the balances' on a dated line, could be a row."""
+        money = [at for at, cell in enumerate(line.cells) if cell and cell.type == "money"]
+        dated = any(cell and cell.type == "date" for cell in line.cells)
+        if money or dated:
+            reader = self._reader
+            could_be = any(
+                at in reader.amounts or (reader.date_of(line) and at not in reader.balances) for at in money
+            )
+            self._left_out.append(leave_out(line.line, reason, doubtful or could_be))
 
     def _start(self, kind: RowKind, line: Line) -> RowDraft:
         row = RowDraft(kind, line, self._sections)

@@ -18,6 +18,7 @@ HEADING_WORDS = 14
 # A key with a digit in it is believed up to this length, though no other key looks like it.
 SHORT_KEY = 10
 _SAMPLED_LINES = 500
+_LABELLED_NUMBER = re.compile(r"[^\W\d_].{2,14} \d{5,}\b")
 _PAIR = re.compile(r"([^\W\d_][^\d:]{1,24}?)[: ]+(\d[\d/.,-]*|[^\W\d_]{3,9} \d\d?, \d{4})")
 
 
@@ -51,6 +52,12 @@ class LineReader:
             for at in fitted.columns_of(items.amount, items.total)
         }
         self._statuses = fitted.columns_of(*table_class.options.get("meanings_of", {}).get("status", ()))
+        roles = fitted.blueprint.roles
+        self._singles = [
+            at
+            for at, header in enumerate(fitted.blueprint.headers)
+            if header in roles and at not in self.item_columns
+        ]
         self._labels: dict[str, list[str]] = {}
         keyed = [
             line
@@ -102,6 +109,11 @@ class LineReader:
             and line.cells.index(cell) not in self._statuses
         )
 
+    def _is_aside(self, line: GridLine, key: Cell) -> bool:
+        """Whether words in the keys' column only add to the row above, as `Lease ID 0041` does."""
+        alone = not any(line.cells[at] for at in self._singles if at != self.key)
+        return alone and _LABELLED_NUMBER.match(line.line.text) is not None
+
     def kind(self, line: GridLine) -> LineKind:
         key = line.cells[self.key]
         values = self._values(line)
@@ -128,13 +140,7 @@ class LineReader:
             return "stray"
         if line.fits and values and len(cells) >= self._filled:
             return "keyed"
-        pair = labelled_value(key)
-        if (
-            pair
-            and not self.looks_like_key(key)
-            and (len(cells) > 1 or "other_column" in self._names(pair[0]))
-            and len(cells) < self._filled * 0.6
-        ):
+        if not self.looks_like_key(key) and self._is_aside(line, key):
             return "more"
         if line.fits and not key.text.endswith(":"):
             numbered = len(key.text) <= SHORT_KEY and any(map(str.isdigit, key.text)) and len(cells) > 1

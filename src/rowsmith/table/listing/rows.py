@@ -294,6 +294,8 @@ class _Gatherer:
                 self._take_pair(row, cell, pair)
             elif header in row.cells and row.cells[header][0].type in VALUES and cell.type in VALUES:
                 self._take_second(row, header, cell, line)
+            elif at == self._reader.key:
+                continue
             elif header not in row.cells or row.cells[header][0].type == "text":
                 kept.append((header, cell))
             elif row.cells[header][0].type == "blank":
