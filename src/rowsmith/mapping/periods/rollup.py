@@ -26,6 +26,8 @@ class RollUp:
         for node, effect in self._others:
             part = self._part(node)
             field = part.spare if part.spare and part.rest in self._named else part.rest
+            if part.against and effect < 0 and not self._senses[node.line.row].less:
+                field = part.against
             if field:
                 self._add(field, node.line.row, effect)
             elif part.strict and any(node.line.figures):

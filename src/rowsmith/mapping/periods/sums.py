@@ -91,14 +91,17 @@ class _Folder:
         for flips in range(MOST_FLIPS + 1):
             if signs := self._closest(line, stack, flips):
                 return signs, 0
-        nearest: list[tuple[int, int, Decimal, Signs, int]] = []
+        nearest: list[tuple[int, bool, int, Decimal, Signs, int]] = []
         for flips in (0, 1):
             for signs in _candidates(line, stack, flips):
                 misses = list(self._misses(line, stack[-len(signs) :], signs))
                 held = sum(
                     [bool(figure and not miss) for figure, miss in zip(line.figures, misses, strict=True)]
                 )
-                nearest.append((-held, flips, sum(misses, Decimal(0)), signs, sum(map(bool, misses))))
+                foreign = _is_foreign(line, stack[-len(signs) :])
+                nearest.append(
+                    (-held, foreign, flips, sum(misses, Decimal(0)), signs, sum(map(bool, misses)))
+                )
         *_, signs, faults = min(nearest)
         last = stack[-1].line
         expected = line.result or (line.required and not last.total and last.part == line.part)
@@ -143,14 +146,18 @@ def _suggested(terms: Sequence[Node], result: bool = False) -> list[Signs]:
     return list(dict.fromkeys([tuple(ways), labelled, plain] if result else [plain, labelled, tuple(ways)]))
 
 
+def _is_foreign(total: Line, terms: Sequence[Node]) -> bool:
+    """Whether a total that is no result would reach outside its own part."""
+    return not total.result and any(term.line.part != total.part for term in terms)
+
+
 def _candidates(line: Line, stack: Sequence[Node], flips: int) -> Iterator[Signs]:
     """Signs for the last few open lines. A result tries the most lines first, other totals the fewest."""
     counts = range(1, len(stack) + 1)
     for count in reversed(counts) if line.result else counts:
         terms = stack[-count:]
         free = [at for at, term in enumerate(terms) if any(term.line.figures)]
-        foreign = not line.result and any(term.line.part != line.part for term in terms)
-        if not flips or not (foreign or len(free) > MOST_FLIPPED_TERMS):
+        if not flips or not (_is_foreign(line, terms) or len(free) > MOST_FLIPPED_TERMS):
             for signs, turned in product(_suggested(terms, line.result), combinations(free[1:], flips)):
                 yield tuple([-sign if at in turned else sign for at, sign in enumerate(signs)])
 

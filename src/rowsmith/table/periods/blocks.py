@@ -98,7 +98,11 @@ def _is_header(figures: Sequence[Cell], decimal_mark: str) -> bool:
         return close or any("," in text for text in texts)
     counted = [int(text.strip("()")) for text in texts if re.fullmatch(r"\(?\d\d?\)?", text)]
     if len(counted) == len(texts):
-        in_turn = len(counted) > 2 and counted == list(range(counted[0], counted[0] + len(counted)))
+        in_turn = (
+            len(counted) > 1
+            and counted[0] <= 3
+            and counted == list(range(counted[0], counted[0] + len(counted)))
+        )
         return in_turn or _LENGTHS.issuperset(counted)
     return any(value_type(text, decimal_mark) == "date" or text.count(".20") > 1 for text in texts)
 

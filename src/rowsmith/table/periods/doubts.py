@@ -74,9 +74,11 @@ def header_doubts(statement: Statement, settings: Settings, table_class: TableCl
             yield _doubt(
                 "period-unknown", statement, f"has a column, {period.printed!r}, with no readable date"
             )
-    if not settings.statements[statement.kind or ""].instant and not all(p.length for p in periods):
+    measured = statement.header.lengths_clear and all(period.length for period in periods)
+    if not settings.statements[statement.kind or ""].instant and not measured:
         yield _doubt("period-unknown", statement, "does not show how long each column's period is")
-    if "basis" in table_class.meanings and not all(period.basis for period in periods):
+    based = statement.header.bases_clear and all(period.basis for period in periods)
+    if "basis" in table_class.meanings and not based:
         choices = " or ".join(table_class.meanings["basis"])
         yield _doubt("basis-unknown", statement, f"does not show whether each column is {choices}")
     if "unit" in table_class.meanings and statement.unit is None:

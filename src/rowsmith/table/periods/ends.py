@@ -59,10 +59,10 @@ def dates_in(text: str, order: str) -> list[date]:
 
 
 def _month_end(text: str) -> date | None:
-    """`Dec-25` or `Mar'24`: with no year beside it, the number is the year."""
-    match = re.search(r"([^\W\d_]{3,9})(?:-|,? ?['’])(\d\d)(?![\d,])", text)
+    """`Dec-25` or `Mar'24`: with no day before it, the number is the year."""
+    match = re.search(r"([^\W\d_]{3,9})(?:-|,? ?['’])(\d\d)(?![\d,'’-])", text)
     month = month_number(match[1].casefold()) if match else None
-    if match is None or month is None:
+    if match is None or month is None or _DAY_BEFORE.search(text[: match.start()]):
         return None
     year = 2000 + int(match[2])
     return date(year, month, monthrange(year, month)[1])
@@ -82,7 +82,7 @@ def column_ends(
     stacks: Sequence[str], phrases: Sequence[Sequence[Word]], spans: Sequence[Span], title: str, order: str
 ) -> list[date | None]:
     """`stacks` holds the words over each column, and `phrases` the header's runs of words."""
-    own = [next(reversed(dates_in(stack, order)), None) or _month_end(stack) for stack in stacks]
+    own = [_month_end(stack) or next(reversed(dates_in(stack, order)), None) for stack in stacks]
     years = [next(reversed(YEAR.findall(stack)), None) for stack in stacks]
     labels = [
         Label(day, words[0].x0, words[-1].x1)
@@ -93,9 +93,12 @@ def column_ends(
     if all(end or not year for end, year in zip(own, years, strict=True)) and not (labels and spanning):
         return own
     printed = {label.meaning for label in labels} or set(_days(title))
-    days = [*printed] * len(spans) if len(printed) == 1 else spread(labels, spans, lambda *_: True)
-    if days is None or (any(own) and not labels):
+    shared = spread(labels, spans, lambda *_: True) if len(printed) > 1 else None
+    days = shared.meanings if shared and shared.clear else [*printed] * len(spans)
+    if any(own) and not labels:
         return own
+    if len(days) != len(spans):
+        return [end if _days(stack) else None for end, stack in zip(own, stacks, strict=True)]
     return [
         _iso(f"{year}/{day}", "ymd") if year and not _IN_FIGURES.search(stack) else end
         for end, year, day, stack in zip(own, years, days, stacks, strict=True)

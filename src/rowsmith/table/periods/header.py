@@ -11,7 +11,7 @@ from rowsmith.core.phrases import Phrases, tokens
 from rowsmith.table.cells import CellLine
 from rowsmith.table.periods.blocks import DATED, YEAR, Block, Span, place_of
 from rowsmith.table.periods.ends import column_ends, is_one_date
-from rowsmith.table.periods.spread import Label, spread
+from rowsmith.table.periods.spread import Label, Sharing, spread
 from rowsmith.table.periods.wording import Wording
 from rowsmith.table.roles import Vocabulary
 
@@ -47,8 +47,9 @@ class Header(Struct):
     titles: list[str]
     """The lines above the header and the words beside it, nearest first."""
     periods: list[Period]
-    unshared: bool = False
-    """Whether the header names bases that could not be shared among its columns."""
+    lengths_clear: bool = True
+    """Whether the header leaves no doubt which columns each length spans. Likewise for the bases."""
+    bases_clear: bool = True
 
 
 def _text(words: Sequence[Word]) -> str:
@@ -138,24 +139,20 @@ def _one_season(ends: Sequence[date]) -> bool:
     return all(min(days, 365 - days) <= SEASON_DAYS for days in apart)
 
 
-def _bases(labels: Sequence[Label], spans: Sequence[Span], ends: Ends, first: int) -> Sequence[str | None]:
+def _bases(labels: Sequence[Label], spans: Sequence[Span], ends: Ends, first: int) -> Sharing:
     """Bases side by side mostly have the same periods, which settles where one ends."""
     dates = [end for end in ends if end]
 
     def same_periods(_: str, run: range) -> bool:
         return [ends[at] for at in run if ends[at]] * len(labels) == dates
 
-    shared = spread(labels, spans, same_periods, first)
-    return (
-        shared
-        or spread(labels, spans, lambda _, run: any(ends[at] for at in run), first)
-        or [None] * len(spans)
-    )
+    shared = spread(labels, spans, same_periods, first) or spread(labels, spans, lambda *_: True, first)
+    return shared or Sharing([None] * len(spans), clear=not labels)
 
 
 def _lengths(
     labels: Sequence[Label], spans: Sequence[Span], ends: Ends, bases: Sequence[str | None], first: int
-) -> Sequence[str | None]:
+) -> Sharing:
     """Columns under one label have different ends, and those of over six months end in one season."""
 
     def allowed(length: str, run: range) -> bool:
@@ -163,7 +160,10 @@ def _lengths(
         regular = length in (QUARTER, "6") or _one_season([end for end, _ in keys if end])
         return len(set(keys)) == len(keys) and regular and any(not spans[at].percent for at in run)
 
-    return spread(labels, spans, allowed, first) or [None] * len(spans)
+    if shared := spread(labels, spans, allowed, first):
+        return shared
+    by_place = spread(labels, spans, lambda *_: True, first) if len(labels) > 1 else None
+    return Sharing(by_place.meanings if by_place else [None] * len(spans), clear=False)
 
 
 def _stacks(phrases: Sequence[Sequence[Word]], spans: Sequence[Span]) -> list[list[Word]]:
@@ -202,10 +202,13 @@ def read_header(block: Block, spans: Sequence[Span], vocabulary: Vocabulary, wor
         for name in ("basis", "months")
     )
     bases = _bases(basis_labels, spans, ends, columns[0])
-    lengths = _lengths(length_labels, spans, ends, bases, columns[0])
+    lengths = _lengths(length_labels, spans, ends, bases.meanings, columns[0])
     beside = set(wording.mentions("months", title)) - {NO_LENGTH}
     if not length_labels and len(beside) == 1:
-        lengths = [*beside] * len(spans)
+        lengths = Sharing([beside.pop()] * len(spans), clear=True)
     others = [None if lead or other == end else other for end, other in zip(ends, month_first, strict=True)]
-    periods = [Period(at, texts[at], ends[at], others[at], lengths[at], bases[at]) for at in columns]
-    return Header(titles, periods, bool(basis_labels) and not any(bases))
+    periods = [
+        Period(at, texts[at], ends[at], others[at], lengths.meanings[at], bases.meanings[at])
+        for at in columns
+    ]
+    return Header(titles, periods, lengths.clear, bases.clear)

@@ -110,11 +110,11 @@ def _continues(item: Item, line: Item, edge: float, wording: Wording) -> bool:
     opening = next(word for word in text.split() if label_key(word))
     if opening.lstrip("(")[:1].islower() or before.count("(") > before.count(")"):
         return True
-    if before[-1] in ",/&" or wording.marks("unfinished", before):
+    if before[-1] in ",/&" or wording.marks("unfinished", before) or wording.marks("continuing", text):
         return True
     first = line.lines[0].words[0]
     no_room = item.label[-1].x1 + first.x1 - first.x0 > edge - first.size
-    return not item.figures and (no_room or text.startswith("("))
+    return not item.figures and (no_room or text.startswith("(")) and not wording.marks("opening", text)
 
 
 def _gap(upper: Item, lower: Item) -> float:

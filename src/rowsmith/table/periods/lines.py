@@ -8,6 +8,9 @@ from rowsmith.table.periods.items import Item
 from rowsmith.table.periods.settings import BARE_TOTAL, Kind, routes
 from rowsmith.table.periods.wording import Wording, label_key
 
+# No statement sums more lines than this, and the search for sums grows faster than the lines do.
+MOST_ITEMS = 200
+
 
 class Sense(Struct, frozen=True, omit_defaults=True):
     """One line item as the class's words explain it."""
@@ -46,7 +49,7 @@ def _end(meanings: Sequence[str | None], kind: Kind) -> int:
 def find_meanings(items: Sequence[Item], name: str, kind: Kind, wording: Wording) -> Meanings:
     own = [wording.meaning(name, item.text) if label_key(item.text) else BARE_TOTAL for item in items]
     headings = [[wording.meaning(name, heading.text) for heading in item.headings] for item in items]
-    end = _end(own, kind)
+    end = _end(own[:MOST_ITEMS], kind)
     found = {*own[: end or None], *[meaning for above in headings[: end or None] for meaning in above]}
     return Meanings(own, headings, end, sum(map(found.isdisjoint, kind.needs)) + (not end))
 

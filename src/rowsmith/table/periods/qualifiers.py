@@ -35,7 +35,7 @@ class Qualifier:
         for statement, bases in stated:
             statement.unit = statement.unit or units
             statement.currency = statement.currency or currencies or self._commonest_currency()
-            if not bases and not statement.header.unshared:
+            if not bases and statement.header.bases_clear:
                 self._set_basis(statement, self._implied_basis(statement, stated))
             self._count_months(statement, statements)
 
@@ -52,7 +52,7 @@ class Qualifier:
         statement.unit = units[0] if units else _only(self._on_pages("unit", [statement.page]))
         signs = [line.text for item in statement.items[:2] for line in item.lines]
         statement.currency = next(iter(self._nearest("currency", [*titles, *signs])), None)
-        if not any(period.basis for period in statement.header.periods) and not statement.header.unshared:
+        if not any(period.basis for period in statement.header.periods) and statement.header.bases_clear:
             self._set_basis(statement, _only(self._nearest("basis", titles)))
 
     def _commonest_currency(self) -> str | None:

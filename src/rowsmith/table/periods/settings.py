@@ -33,6 +33,8 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
     """The field for all other lines."""
     spare: str = ""
     """Takes the other lines instead where `rest` is printed under its own name."""
+    against: str = ""
+    """Takes those of the other lines that the sums deduct although their label does not say so."""
     strict: bool = False
     """Whether a line that no field takes is a finding."""
 
@@ -81,6 +83,12 @@ def fields_of(kind: Kind) -> list[str]:
     named = [
         field
         for part in kind.parts.values()
-        for field in (*routes(part.lines).values(), *routes(part.totals).values(), part.rest, part.spare)
+        for field in (
+            *routes(part.lines).values(),
+            *routes(part.totals).values(),
+            part.rest,
+            part.spare,
+            part.against,
+        )
     ]
     return [field for field in dict.fromkeys((*named, *kind.notes)) if field]

@@ -21,6 +21,13 @@ class Label(Struct, frozen=True):
     x1: float
 
 
+class Sharing(Struct, frozen=True):
+    meanings: list[str | None]
+    """One for each column."""
+    clear: bool
+    """False where another sharing fits about as well."""
+
+
 def _is_over(label: Label, first: Span, last: Span) -> bool:
     return first.left < label.x1 and label.x0 < last.right
 
@@ -37,8 +44,8 @@ def _offset(label: Label, run: Sequence[Span]) -> float:
 
 def spread(
     labels: Sequence[Label], spans: Sequence[Span], allowed: Callable[[str, range], bool], first: int = 0
-) -> list[str] | None:
-    """Each column's meaning; None where no sharing is allowed, or two fit as well.
+) -> Sharing | None:
+    """The sharing that fits best; None where none is allowed.
 
     `allowed` says whether one label can cover a run of columns. Those before `first` have no label.
     """
@@ -58,6 +65,7 @@ def spread(
             cost = sum([_offset(label, spans[run.start : run.stop]) for label, run in runs])
             costs[meanings] = min(cost, costs.get(meanings, cost))
     ranked = sorted(costs, key=costs.__getitem__)
-    if not ranked or (len(ranked) > 1 and costs[ranked[1]] - costs[ranked[0]] < CLEAR_LEAD):
+    if not ranked:
         return None
-    return [""] * first + list(ranked[0])
+    clear = len(ranked) == 1 or costs[ranked[1]] - costs[ranked[0]] >= CLEAR_LEAD
+    return Sharing([meaning or None for meaning in ("",) * first + ranked[0]], clear)
