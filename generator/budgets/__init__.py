@@ -112,7 +112,7 @@ def budget(
     """A volume with this many outermost heads. The next seed is the next year."""
     tree = make_heads(Random(seed), layout, heads)
     volume = _Volume(layout, 2020 + seed % 50, fault)
-    if layout.summary == "front":
+    if layout.summary == "front" or layout.titled:
         volume.pages.start("Summary of expenditure")
         volume.summary(tree, 0)
         volume.grand_total(tree)
@@ -124,7 +124,7 @@ def budget(
         volume.grand_total(tree)
     pages = volume.pages.canvases
     if fault == "page":
-        del pages[-1]
+        del pages[len(pages) // 2]
     return Sample(
         f"budget-{layout.name}-{seed}.pdf", pdf_bytes(pages), "budget", volume.records, fault is None
     )

@@ -19,7 +19,7 @@ class BudgetLayout:
     full_code: str = ""
     """What joins the codes, where a line above the innermost heading prints them all."""
     titled: bool = False
-    """Whether an outermost heading is the title of its pages."""
+    """Whether an outermost heading is the title of its pages. Such a volume opens with a summary."""
     summary: Literal["front", "each", "none"] = "front"
     markers: tuple[str, str] | None = None
     charged: Literal["below", "repeated"] = "below"

@@ -1,6 +1,6 @@
 """The lines of a tree as its checks see them: the leaves with their published values, the rest as printed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from decimal import Decimal
 
 from msgspec import Struct
@@ -20,6 +20,8 @@ class TreeLine(Struct, frozen=True, gc=False):
     row: Row
     marker: str | None
     amounts: Amounts
+    rounding: Decimal
+    """How far each of its figures may be from the true one: nothing, unless the document says it rounds."""
 
 
 def _line(table: Table, row: Row, entry: Entry | None, field: str) -> TreeLine:
@@ -32,10 +34,16 @@ def _line(table: Table, row: Row, entry: Entry | None, field: str) -> TreeLine:
         published = entry.fields.get(field) if entry else None
         values = published if isinstance(published, dict) else {}
         marker = entry.fields.get("marker", marker) if entry else marker
-    amounts = {name: values.get(name) for name in columns.values()}
-    return TreeLine(
-        row, marker, {name: Decimal(v if isinstance(v, Decimal | int) else 0) for name, v in amounts.items()}
-    )
+    given = {name: values.get(name) for name in columns.values()}
+    amounts = {name: Decimal(v if isinstance(v, Decimal | int) else 0) for name, v in given.items()}
+    return TreeLine(row, marker, amounts, _half_step(table, row) if context["rounded"] else Decimal(0))
+
+
+def _half_step(table: Table, row: Row) -> Decimal:
+    """Half of the last digit that the row prints."""
+    printed = [to_money(row.values.get(header), table.context) for header in table.context["columns"]]
+    exponents = [int(figure.as_tuple().exponent) for figure in printed if figure is not None]
+    return Decimal(5).scaleb(min(exponents) - 1) if exponents else Decimal(0)
 
 
 def tree_lines(plan: Plan, field: str) -> list[list[TreeLine]]:
@@ -66,11 +74,11 @@ def head_of(row: Row) -> str:
 
 
 def mismatch(
-    cause: str, subject: str, row: Row, printed: Amounts, sums: Mapping[str, Decimal]
+    cause: str, subject: str, row: Row, printed: Amounts, sums: Amounts, rounding: Decimal
 ) -> Finding | None:
-    """One finding that names every column in which a printed line differs from the sum that it stands for."""
-    wrong = [(name, value, sums.get(name, Decimal(0))) for name, value in printed.items()]
-    wrong = [column for column in wrong if column[1] != column[2]]
+    """One finding that names every column in which a printed line differs from what it stands for."""
+    pairs = [(name, value, sums.get(name, Decimal(0))) for name, value in printed.items()]
+    wrong = [(name, value, found) for name, value, found in pairs if abs(value - found) > rounding]
     if not wrong:
         return None
     columns = "; ".join(f"{name!r} prints {value} and adds up to {found}" for name, value, found in wrong)

@@ -1,6 +1,7 @@
 """Every printed total of a tree equals the sum of its children, in every column."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import groupby
 
 from msgspec import Struct
@@ -8,34 +9,38 @@ from msgspec import Struct
 from rowsmith.checks.tree import Amounts, TreeLine, added, head_of, mismatch, tree_lines
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Check, Finding
+from rowsmith.core.table import Row
 from rowsmith.core.table_class import CheckRule, TableClass
+
+ByMarker = dict[str | None, Amounts]
 
 
 class _Child(Struct, frozen=True, gc=False):
     """A line, or a heading that its total has closed, waiting for the total above it."""
 
-    sections: tuple[str, ...]
-    by_marker: dict[str | None, Amounts]
+    row: Row
+    by_marker: ByMarker
+    rounding: Decimal
     kind: str
     """The kind of the rows at the bottom of it: detail and summary are never added together."""
-    closed: bool
+    closed: bool = False
 
 
 def _take_children(waiting: list[_Child], sections: tuple[str, ...]) -> list[_Child]:
     """What stands under a heading since it was last totalled, and is of the same kind as the latest."""
     under: list[_Child] = []
-    while waiting and waiting[-1].sections[: len(sections)] == sections:
-        if waiting[-1].closed and waiting[-1].sections == sections:
+    while waiting and waiting[-1].row.sections[: len(sections)] == sections:
+        if waiting[-1].closed and waiting[-1].row.sections == sections:
             break
         under.append(waiting.pop())
     waiting += [child for child in reversed(under) if child.kind != under[0].kind]
     return [child for child in under if child.kind == under[0].kind]
 
 
-def _by_marker(children: Sequence[_Child], totals: Sequence[TreeLine]) -> dict[str | None, Amounts]:
+def _by_marker(children: Sequence[_Child], totals: Sequence[TreeLine]) -> ByMarker:
     """The children's sums. Where the totals print one marker only, unmarked children have that one."""
     printed = {total.marker for total in totals} - {None}
-    implied = printed.pop() if len(printed) == 1 else None
+    implied = totals[0].marker if len(printed) == 1 else None
     parts: dict[str | None, list[Amounts]] = {}
     for child in children:
         for marker, amounts in child.by_marker.items():
@@ -43,30 +48,59 @@ def _by_marker(children: Sequence[_Child], totals: Sequence[TreeLine]) -> dict[s
     return {marker: added(amounts) for marker, amounts in parts.items()}
 
 
+def _covered(at: int, totals: Sequence[TreeLine], sums: ByMarker) -> list[str | None]:
+    """The markers that a total is over: its own, or else all that have no total after it."""
+    if totals[at].marker:
+        return [totals[at].marker]
+    later = {total.marker for total in totals[at:]} - {None}
+    return [marker for marker in sums if marker not in later]
+
+
+def _close(totals: Sequence[TreeLine], waiting: list[_Child]) -> Iterator[Finding | None]:
+    """One outcome for each total of a heading. Its parent adds up what is printed, so a fault shows once."""
+    row = totals[0].row
+    children = _take_children(waiting, row.sections)
+    sums = _by_marker(children, totals)
+    rounding = sum([child.rounding for child in children], totals[0].rounding)
+    printed: ByMarker = {}
+    untotalled = {marker for marker, amounts in sums.items() if any(amounts.values())}
+    for at, total in enumerate(totals):
+        markers = _covered(at, totals, sums)
+        subject = f"The {f'{total.marker} ' if total.marker else ''}total of {head_of(row)}"
+        found = added(sums.get(marker, {}) for marker in markers)
+        yield mismatch("tree-total", subject, total.row, total.amounts, found, rounding)
+        untotalled.difference_update(markers)
+        if len(markers) < 2:
+            printed.setdefault(markers[0] if markers else None, total.amounts)
+    if untotalled:
+        yield Finding("tree-total", f"Some lines under {head_of(row)} are in none of its totals.", *row.place)
+    kind = children[0].kind if children else "total"
+    waiting.append(_Child(row, sums | printed, totals[0].rounding, kind, closed=True))
+
+
+def _lost_ends(waiting: Sequence[_Child], depths: set[int]) -> Iterator[Finding]:
+    """A heading that no total covers, at a depth where others have one, has lost its end."""
+    unended = {
+        child.row.sections[:depth]: child.row
+        for child in waiting
+        for depth in depths
+        if child.kind == "data" and 0 < depth < len(child.row.sections) + (not child.closed)
+    }
+    for sections, row in unended.items():
+        message = f"No total follows {sections[-1]!r}, though its like have one. A page may be missing."
+        yield Finding("total-missing", message, *row.place)
+
+
 def _compare(lines: Sequence[TreeLine], waiting: list[_Child]) -> Iterator[Finding | None]:
-    """One outcome for each total. A parent adds up its children's printed totals, so a fault shows once."""
-    for (is_total, sections), group in groupby(lines, lambda x: (x.row.kind == "total", x.row.sections)):
-        run = list(group)
-        if not is_total:
-            waiting += [_Child(sections, {x.marker: x.amounts}, x.row.kind, False) for x in run]
+    depths = set()
+    for (kind, sections), run in groupby(lines, lambda line: (line.row.kind, line.row.sections)):
+        if kind != "total":
+            waiting += [_Child(line.row, {line.marker: line.amounts}, line.rounding, kind) for line in run]
             continue
-        children = _take_children(waiting, sections)
-        sums = _by_marker(children, run)
-        for total in run:
-            subject = f"The {f'{total.marker} ' if total.marker else ''}total of {head_of(total.row)}"
-            found = sums.get(total.marker, {}) if total.marker else added(sums.values())
-            yield mismatch("tree-total", subject, total.row, total.amounts, found)
-        printed = {total.marker: total.amounts for total in run if total.marker or len(sums) < 2}
-        marked = {marker: amounts for marker, amounts in printed.items() if marker}
-        carried = sums | marked if marked or not printed else {next(iter(sums), None): printed[None]}
-        # Children with a marker that no total here prints are still unproven.
-        unproven = marked and None not in {total.marker for total in run} and sums.keys() - marked.keys()
-        if unproven and any(any(sums[marker].values()) for marker in unproven):
-            row = run[0].row
-            yield Finding(
-                "tree-total", f"Some lines under {head_of(row)} are in none of its totals.", *row.place
-            )
-        waiting.append(_Child(sections, carried, children[0].kind if children else "total", True))
+        yield from _close(list(run), waiting)
+        if waiting[-1].kind == "data":
+            depths.add(len(sections))
+    yield from _lost_ends(waiting, depths)
 
 
 def check(rule: CheckRule, plan: Plan, table_class: TableClass) -> list[Check]:

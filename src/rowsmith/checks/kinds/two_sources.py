@@ -36,6 +36,7 @@ def summary_lines(lines: Sequence[TreeLine]) -> ByKey:
 
 def _amounts(key: Key, summary: Sequence[TreeLine], detail: Sequence[TreeLine]) -> Iterator[Finding | None]:
     """One outcome for each marker where both sources print markers, else one for all together."""
+    rounding = sum([line.rounding for line in (*summary, *detail)], Decimal(0))
     marked = all(line.marker for line in (*summary, *detail))
     for marker in dict.fromkeys(line.marker if marked else None for line in (*summary, *detail)):
         own = [line for line in summary if marker in (None, line.marker)]
@@ -45,7 +46,7 @@ def _amounts(key: Key, summary: Sequence[TreeLine], detail: Sequence[TreeLine]) 
         if columns:
             subject = f"The summary of {'-'.join(key)}, against its detail from page {detail[0].row.page}"
             shared = {name: printed.get(name, Decimal(0)) for name in columns}
-            yield mismatch("summary-amount", subject, (own or summary)[0].row, shared, sums)
+            yield mismatch("summary-amount", subject, (own or summary)[0].row, shared, sums, rounding)
 
 
 def _prints_figures(lines: Sequence[TreeLine]) -> bool:

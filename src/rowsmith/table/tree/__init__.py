@@ -18,9 +18,12 @@ from rowsmith.table.tree.codes import Key, segments
 from rowsmith.table.tree.items import Gatherer, Item, coded_title
 from rowsmith.table.tree.nodes import Node
 from rowsmith.table.tree.outline import build_outline
-from rowsmith.table.tree.panels import Panel, find_panels
+from rowsmith.table.tree.panels import Panel, find_panels, lines_outside
 from rowsmith.table.tree.rows import CODE, HEAD, LABEL, MARKER, SUMMARISES, RowWriter
 from rowsmith.table.tree.summaries import find_summaries
+
+# A note is a sentence of at least this many words.
+NOTE_WORDS = 5
 
 
 class _Run(Struct):
@@ -36,15 +39,15 @@ def _same_table(panel: Panel, before: Panel, same_title: bool) -> bool:
     return same_title or set(tokens(panel.label_header)) == set(tokens(before.label_header))
 
 
-def _gather(survey: Survey, vocabulary: Vocabulary) -> list[_Run]:
+def _gather(panels: Sequence[Panel], vocabulary: Vocabulary, decimal_mark: str) -> list[_Run]:
     runs: list[_Run] = []
     title: Item | None = None
-    for panel in find_panels(survey, vocabulary):
-        printed = coded_title(panel, vocabulary, survey.decimal_mark)
+    for panel in panels:
+        printed = coded_title(panel, vocabulary, decimal_mark)
         same_title = printed is not None and title is not None and printed.code == title.code
         title = title if same_title else printed
         if not runs or not _same_table(panel, runs[-1].first, same_title):
-            runs.append(_Run(panel, Gatherer(vocabulary, survey.decimal_mark)))
+            runs.append(_Run(panel, Gatherer(vocabulary, decimal_mark)))
         runs[-1].gatherer.add(panel, title)
     return runs
 
@@ -71,11 +74,10 @@ def _blueprint(panel: Panel) -> Blueprint:
     )
 
 
-def _table(panel: Panel, rows: list[Row], vocabulary: Vocabulary, decimal_mark: str) -> Table:
+def _table(panel: Panel, rows: list[Row], vocabulary: Vocabulary, shared: Json) -> Table:
     blueprint = _blueprint(panel)
     marks = dict.fromkeys(row.cells[MARKER][0].text for row in rows if MARKER in row.cells)
-    context = {
-        "decimal_mark": decimal_mark,
+    context = shared | {
         "unit": panel.unit,
         "columns": dict(zip(blueprint.row_start, _distinct(panel.headers), strict=True)),
         "meanings": {"marker": {text: vocabulary.meaning("marker", text) for text in marks}},
@@ -134,26 +136,40 @@ def _index(tables: Sequence[Table]) -> Iterator[Json]:
                 entry["last_page"] = max(entry["last_page"], row.page_end)
 
 
+def _says_rounded(survey: Survey, vocabulary: Vocabulary) -> bool:
+    """Whether a note says that the figures were rounded one by one."""
+    return any(
+        "rounded" in vocabulary.labels.names(line.line.text)
+        for lines in survey.lines.values()
+        for line in lines
+        if len(line.cells) == 1 and len(line.line.words) >= NOTE_WORDS
+    )
+
+
 def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint]) -> Reading:
     mark = survey.decimal_mark
     runs, others = [], []
-    for run in _gather(survey, vocabulary):
+    panels = find_panels(survey, vocabulary)
+    for run in _gather(panels, vocabulary, mark):
         blueprint = _blueprint(run.first)
         if not decided.get(blueprint.id, blueprint).relevant:
             others.append(blueprint)
         elif any(item.figures for item in run.gatherer.items):
             runs.append(run)
     outlines = [build_outline(run.gatherer.items, vocabulary) for run in runs]
+    if not any(top.totals or len(top.leaves) < len(top.children) for top, _ in outlines):
+        return Reading((), others=tuple(others))
     summaries = find_summaries([top for top, _ in outlines])
     writer = RowWriter(summaries, vocabulary, mark)
+    shared = {"decimal_mark": mark, "rounded": _says_rounded(survey, vocabulary)}
     tables, doubts = [], list[Finding]()
     for run, (top, strays) in zip(runs, outlines, strict=True):
         rows = writer.rows(top, _blueprint(run.first).row_start)
-        tables.append(_table(run.first, rows, vocabulary, mark))
+        tables.append(_table(run.first, rows, vocabulary, shared))
         doubts += [*_doubts(run, strays, mark), *_short_heads(top, summaries)]
     return Reading(
         tables=tuple(tables),
-        left_out=tuple(writer.left_out),
+        left_out=(*writer.left_out, *lines_outside(survey, panels)),
         doubts=tuple(doubts),
         others=tuple(others),
         index=tuple(_index(tables)),

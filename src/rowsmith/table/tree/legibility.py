@@ -39,9 +39,12 @@ def _commonest(starts: list[float]) -> float:
 class Legibility:
     """What one page's lines show of its languages."""
 
-    def __init__(self, lines: Sequence[CellLine], body: Sequence[CellLine]) -> None:
+    def __init__(
+        self, lines: Sequence[CellLine], body: Sequence[CellLine], before: "Legibility | None"
+    ) -> None:
         unusual = [word.text for line in lines for word in line.line.words if not word.text.isascii()]
-        self._noisy = sum([bool(_NOISE.search(text)) for text in unusual]) >= FEWEST_WORDS
+        fewest = 1 if before and before._noisy else FEWEST_WORDS
+        self._noisy: bool = sum([bool(_NOISE.search(text)) for text in unusual]) >= fewest
         self.side_column: tuple[float, float] | None = None
         """Where the second language has a column of its own, left of the readable text."""
         if self._noisy or sum([bool(_OTHER_SCRIPT.search(text)) for text in unusual]) >= FEWEST_WORDS:
@@ -73,7 +76,7 @@ class Legibility:
         kept = []
         for word in words:
             if not is_second_language(word.text):
-                kept += [word] if word.x0 >= start else []
+                kept += [word] if word.x0 + word.x1 > 2 * start else []
             elif word.x0 < start < word.x1 - word.size and (tail := _FUSED_TAIL.search(word.text)):
                 kept.append(replace(word, text=tail[0], x0=start + 1))
         return kept

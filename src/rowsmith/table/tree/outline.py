@@ -1,5 +1,6 @@
 """Infer the tree from full codes, nested codes, indentation and the labels of totals."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
@@ -14,10 +15,12 @@ INDENT, WIDEST_INDENT = 0.6, 5.0
 # Headings that nothing ever closes are not nested deeper than this, so that work stays linear.
 DEEPEST = 16
 
+_WORD = re.compile(r"[^\s()\[\],]+")
+
 
 def _is_under(item: Item, above: Item) -> bool:
     """Whether a line with figures heads the next one, and so prints the total of what follows."""
-    if item.total or item.title is not above.title:
+    if item.total or not item.label or item.title is not above.title:
         return False
     if separator(item.code) and above.code:
         return extends(item.code, above.code)
@@ -156,7 +159,7 @@ class _Builder:
         return node
 
     def _leaves_code(self, item: Item, node: Node) -> bool:
-        """Whether the item breaks with children whose codes all extend the node's, as its figures' line does."""
+        """Whether the item's code lies outside that of a heading that carries its own total."""
         heading = node.heading
         return bool(heading and heading.figures and item.code and not extends(item.code, heading.code))
 
@@ -188,7 +191,7 @@ class _Builder:
         chain = self._open.chain()
         if "grand_total" in labels:
             return self._grand(total, chain)
-        printed = [code for word in total.text.split() if (code := as_code(word.strip(",:")))]
+        printed = [code for word in _WORD.findall(total.text) if (code := as_code(word))]
         for code in filter(None, [total.code, *reversed(printed)]):
             path = segments(code)
             for depth in range(len(chain), len(path) - 1, -1):
@@ -200,7 +203,8 @@ class _Builder:
                 return node
         if (total.code or printed) and all(word.isdigit() for word in name):
             return self._implied(segments(total.code or printed[-1]))
-        return self._by_indent(total)
+        # After another total, a name that no heading has is that of whoever the page's title belongs to.
+        return chain[0] if name and closed and chain and self._title else self._by_indent(total)
 
     def _implied(self, path: Key) -> Node | None:
         """A heading that is not printed, or was clipped: its total gathers the lines that no other has."""
@@ -219,7 +223,7 @@ class _Builder:
         return node
 
     def _grand(self, total: Item, chain: list[Node]) -> Node:
-        """A grand total is the whole table's, unless it stands under a title and repeats that title's total."""
+        """A grand total is the whole table's, unless it stands under a title and repeats its total."""
         closed = self._closed
         if self._title and closed and closed.heading is self._title:
             texts = [[cell.text for cell in f.cells.values()] for t in closed.totals for f in t.figures]

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from rowsmith.core.grid import Cell, Column
 from rowsmith.core.page import Page
 from rowsmith.core.phrases import tokens
+from rowsmith.core.table import LeftOut
 from rowsmith.table.cells import FIGURES, CellLine, make_cell
+from rowsmith.table.drafts import leave_out
 from rowsmith.table.grids import Survey
 from rowsmith.table.labels import read_labels
 from rowsmith.table.roles import Vocabulary
@@ -77,7 +79,7 @@ class _Cutter:
         ]
 
     def _header_at(self, lines: Sequence[CellLine], seed: int, lowest: int) -> tuple[int, int, float] | None:
-        """The first line of the header that holds this line, the line after it, and where its labels start."""
+        """The first line of the header that holds this line, the line after it, and its left edge."""
         line = lines[seed]
         if len(line.cells) < 2 or _has_figures(line) or not (labels := self._labels(line)):
             return None
@@ -120,7 +122,7 @@ class _Cutter:
     def _panel(
         self, titles: list[CellLine], header: list[CellLine], left: float, body: list[CellLine]
     ) -> Panel:
-        around = Legibility(titles + header + body, body)
+        around = Legibility(titles + header + body, body, self._last.legibility if self._last else None)
         named = [line for line in header if not _numbers_columns(line)]
         words = [word for line in named for word in around.readable(line.line.words)]
         over = [self._readable(line, around, left + LABEL_SLACK * line.size) for line in named]
@@ -141,14 +143,17 @@ class _Cutter:
         """Lines with no header of their own, less the titles that every page repeats."""
         titles = {tokens(line.line.text) for line in last.titles}
         body = [line for line in lines if tokens(line.line.text) not in titles]
-        return replace(last, page=lines[0].line.page, lines=body, legibility=Legibility(lines, body))
+        return replace(
+            last, page=lines[0].line.page, lines=body, legibility=Legibility(lines, body, last.legibility)
+        )
 
     def cut(self, page: Page, lines: list[CellLine]) -> Iterator[Panel]:
         lines = _without_footer(page, lines)
         headers: list[tuple[int, int, float]] = []
         for at in range(len(lines)):
             lowest = headers[-1][1] if headers else 0
-            if at >= lowest and (header := self._header_at(lines, at, lowest)):
+            reaches = not headers or lines[at].cells[-1].x1 > headers[-1][2]
+            if at >= lowest and reaches and (header := self._header_at(lines, at, lowest)):
                 headers.append(header)
         tops = [_title_start(lines, header[0], before[1]) for before, header in _with_previous(headers)]
         above = lines[: tops[0]] if tops else lines
@@ -194,6 +199,18 @@ def _without_footer(page: Page, lines: list[CellLine]) -> list[CellLine]:
         if line.line.y0 - lines[at - 1].line.y1 > FOOTER_CLEARANCE * line.size:
             end = at
     return lines[:end]
+
+
+def lines_outside(survey: Survey, panels: Sequence[Panel]) -> list[LeftOut]:
+    """The lines with several amounts that no header stands over."""
+    inside = {(panel.page, line.line.number) for panel in panels for line in panel.lines}
+    return [
+        leave_out(line.line, "under no header of a table", doubtful=True)
+        for lines in survey.lines.values()
+        for line in lines
+        if (line.line.page, line.line.number) not in inside
+        and sum([cell.type == "money" for cell in line.cells]) > 1
+    ]
 
 
 def find_panels(survey: Survey, vocabulary: Vocabulary) -> list[Panel]:

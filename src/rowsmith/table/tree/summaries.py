@@ -30,7 +30,7 @@ def find_summaries(tops: Sequence[Node]) -> dict[Item, Key]:
     in_full = [bool(node.full_code) for node in nodes for _ in node.leaves]
     coded_in_full = 2 * sum(in_full) > len(in_full)
     detailed = {node.chain()[0] for node in nodes if node.full_code}
-    summaries = {}
+    summaries: dict[Item, Key] = {}
     for node in nodes:
         leaves = node.leaves
         if not leaves or (coded_in_full and node.full_code):
