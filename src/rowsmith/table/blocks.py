@@ -41,7 +41,8 @@ class Alignment:
                         edges.update(((side, at - 1, kind), (side, at, kind), (side, at + 1, kind)))
 
     def share(self, line: CellLine) -> float:
-        step, edges, aligned = self._step, self._edges, 0
+        """The share of a line's cells that line up. A figure inside a description is not expected to."""
+        step, edges, aligned, counted = self._step, self._edges, 0, 0
         for cell in line.cells:
             left, right, kind = int(cell.x0 / step), int(cell.x1 / step), _KIND[cell.type]
             if (
@@ -50,7 +51,10 @@ class Alignment:
                 or (2, (left + right) // 2, kind) in edges
             ):
                 aligned += 1
-        return aligned / len(line.cells)
+            elif cell.peeled:
+                continue
+            counted += 1
+        return aligned / max(2, counted)
 
 
 class Block(Struct):
@@ -85,15 +89,16 @@ def _is_trusted(block: Block, line: CellLine) -> bool:
     return (
         near
         and sum(len(record.cells) > 2 for record in block.core[:8]) < TRUSTED_RECORDS
-        and (len(block.core) < 8 and len(line.cells) <= sum(len(label.cells) for label in block.header) + 2)
+        and (len(block.core) < 8 and len(line.cells) <= sum(len(label.cells) for label in block.header) + 1)
     )
 
 
 def _starts_anew(block: Block, line: CellLine, share: float, following: CellLine | None) -> bool:
     """Whether a record that disagrees with its block begins a table that has no header."""
     if line.cells[0].address is not None:
-        return False
-    if share < FOREIGN and len(line.cells) > 2:
+        if len(line.cells) <= max(len(other.cells) for other in (*block.header, *block.core[:8])):
+            return False
+    elif share < FOREIGN and len(line.cells) > 2:
         return True
     if following is None or block.alignment.share(following) >= AGREEING:
         return False

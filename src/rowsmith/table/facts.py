@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from rowsmith.core.grid import Cell
+from rowsmith.core.page import Line
 from rowsmith.core.phrases import tokens
 from rowsmith.core.table import Fact
 from rowsmith.core.values import DATE_FILLERS, date_parts, month_number
@@ -39,8 +40,9 @@ _IDENTIFIER = re.compile(
 _DIGIT = re.compile(r"\d")
 
 
-def page_number(text: str) -> re.Match[str] | None:
-    return _PAGE.search(text)
+def is_page_number(line: Line) -> bool:
+    """Whether a line is a page's own footer or heading, by the page number in it."""
+    return len(line.words) < PROSE_WORDS and _PAGE.search(line.text) is not None
 
 
 def spare_words(words: Sequence[str], used: int) -> int:
@@ -186,6 +188,6 @@ def find_facts(
             if _DIGIT.search(text):
                 facts += _figure_facts(cells, lines, at, vocabulary, figures)
                 facts += _date_facts(text, cells, lines, at, vocabulary)
-                if (number := page_number(text)) and number[2]:
+                if (number := _PAGE.search(text)) and number[2]:
                     facts.append(Fact("page", number[0], cells[0], (number[1], number[2])))
     return facts

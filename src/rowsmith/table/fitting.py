@@ -82,12 +82,24 @@ def _is_look_alike(grid: Grid, vocabulary: Vocabulary) -> bool:
     )
 
 
+def _without_letterhead(columns: Sequence[Column], vocabulary: Vocabulary) -> Sequence[Column]:
+    """Unknown words over only some of the columns are a name or an address, which a blueprint must not hold."""
+    printed = [column.header for column in columns if column.header]
+    if len(printed) in (0, len(columns)) or any(
+        max(vocabulary.scores(header).values(), default=0) > 1 for header in printed
+    ):
+        return columns
+    if len(printed) >= len(columns) - 1 > 2:
+        return columns
+    return [replace(column, header="", group="") for column in columns]
+
+
 def _draft(grid: Grid, headers: tuple[str, ...], vocabulary: Vocabulary, misread: bool) -> Blueprint:
     types = tuple(column.type for column in grid.columns)
     named = [at for at, header in enumerate(headers) if not is_unnamed(header)]
     groups: dict[str, tuple[str, ...]] = {}
     for column, header in zip(grid.columns, headers, strict=True):
-        if group := _FIGURES.sub("#", column.group):
+        if not is_unnamed(header) and (group := _FIGURES.sub("#", column.group)):
             groups[group] = (*groups.get(group, ()), header)
     roles = vocabulary.assign([headers[at] for at in named], [types[at] for at in named], misread)
     return Blueprint(headers, types, roles, groups)
@@ -113,7 +125,7 @@ def fit_grids(
     for whole in grids:
         panels = split_panels(whole)
         for panel, grid in enumerate(panels):
-            headers = name_columns(grid.columns)
+            headers = name_columns(_without_letterhead(grid.columns, vocabulary))
             key = (headers, tuple([column.type for column in grid.columns]), len(panels))
             if key not in drafts:
                 drafts[key] = replace(_draft(grid, headers, vocabulary, misread), panels=len(panels))

@@ -67,7 +67,9 @@ def _labelled_values(cells: Sequence[Cell], record: CellLine) -> int:
     labels = [cell for cell in cells if all(abs(cell.x0 - x) > 0.1 * size for x in text_starts)]
     count, left = 0, float("-inf")
     for cell in record.cells:
-        if cell.type in VALUES:
+        if cell.type in VALUES and (
+            not cell.peeled or cell is record.cells[0] or cell.x1 > record.cells[-2].x0
+        ):
             on_sheet = cell.address is not None
             x0, x1 = (
                 (cell.x0, cell.x1)
@@ -82,7 +84,11 @@ def _labelled_values(cells: Sequence[Cell], record: CellLine) -> int:
 def _score(line: CellLine, records: Sequence[CellLine]) -> float:
     """How much like the main line of a header this is; 0 if it labels nothing."""
     cells = line.cells
-    if len(cells) < 2 or sum(cell.text.count(" ") >= MOST_LABEL_WORDS for cell in cells) * 3 >= len(cells):
+    if (
+        len(cells) < 2
+        or not line.spaced
+        or sum(cell.text.count(" ") >= MOST_LABEL_WORDS for cell in cells) * 3 >= len(cells)
+    ):
         return 0
     if cells[0].text.endswith(":") and len(cells) <= 4:
         return 0
@@ -102,6 +108,13 @@ def _labels_a_record(header: Sequence[CellLine], records: Sequence[CellLine]) ->
         if count >= LABELLED_SHARE * record.values and (count > 1 or 2 * widest >= len(record.cells)):
             return True
     return False
+
+
+def _is_more_text(line: CellLine, records: Sequence[CellLine]) -> bool:
+    """Whether all of a line's words start where the records around it start their text, as wrapped text does."""
+    starts = [cell.x0 for record in records for cell in record.cells if cell.type == "text" or cell.peeled]
+    words = [cell for cell in line.cells if cell.type == "text"]
+    return bool(words) and all(any(abs(cell.x0 - x) < 0.2 * line.size for x in starts) for cell in words)
 
 
 def _is_lone_label(line: CellLine, above: CellLine | None, record: CellLine) -> bool:
@@ -128,6 +141,10 @@ def _joins(line: CellLine, neighbour: CellLine, seed: CellLine) -> bool:
     if gap > HEADER_LEADING or not 0.7 < line.size / seed.size < 1.2:
         return False
     if not at_left:
+        under_it = len(cells) == 1 or not line.spaced
+        if under_it and line.line.y0 > seed.line.y0:
+            bold = line.line.words[0].bold == seed.line.words[0].bold
+            return bold and len(line.line.words) < 4 and not any(map(str.isdigit, line.line.text))
         return True
     if len(seed.cells) > 1 and first.x1 > seed.cells[1].x0:
         return False
@@ -165,7 +182,13 @@ def find_headers(lines: Sequence[CellLine]) -> list[Header]:
             ahead = range(index, min(index + 2 * TRIED_RECORDS, len(lines)))
             records = [lines[at] for at in ahead if body[at]][:TRIED_RECORDS]
             candidates = range(max(free_from, index - REACH), index)
+            around = [
+                *records,
+                *(lines[at] for at in range(max(0, free_from - 2 * TRIED_RECORDS), free_from) if body[at]),
+            ]
             score, seed = max((_score(lines[at], records), at) for at in candidates)
+            if score and free_from and len(lines[seed].cells) < 4 and _is_more_text(lines[seed], around):
+                score = 0
             header = _grow(lines, seed, free_from, index) if score else None
             if header and _labels_a_record(lines[header.start : header.end], records):
                 headers.append(header)

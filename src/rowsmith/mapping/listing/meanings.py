@@ -52,9 +52,6 @@ def find_meanings(table: Table, vocabulary: Vocabulary) -> Meanings:
 
 
 def _item_columns(table: Table, items: ItemList) -> list[str]:
-    """The columns that are items, unless one of them is known to be the main item."""
-    if not items.columns or table.headers_of(items.columns[0]):
-        return []
     return [header for field in items.columns for header in table.headers_of(field)]
 
 
@@ -83,7 +80,9 @@ def _largest_unknown(table: Table, items: ItemList, known: dict[str, str]) -> di
 def settle_main_items(table: Table, table_class: TableClass) -> tuple[Table, list[Finding]]:
     """A code with no known meaning that is its row's largest is taken for the main item, and flagged."""
     findings = []
-    for items in (items for items in table_class.items.values() if items.main):
+    for items in table_class.items.values():
+        if not items.main or any(table.headers_of(field) for field in items.columns[:1]):
+            continue
         known = table.context["meanings"].get(items.meanings, {})
         largest = _largest_unknown(table, items, known)
         question = Question("meaning", f"{items.meanings}.{items.main}", tuple(largest), table.blueprint.id)

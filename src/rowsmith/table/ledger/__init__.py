@@ -32,7 +32,7 @@ def _balance_facts(table: Table) -> Iterator[Fact]:
             texts = [cells[0].text for cells in row.cells.values() if cells[0].type == "text"]
             dates = [cells[0].text for cells in row.cells.values() if cells[0].type == "date"]
             if figures:
-                column = table.blueprint.roles[figures[0]]
+                column = "balance" if table.headers_of("balance") else table.blueprint.roles[figures[0]]
                 yield Fact(row.kind, " ".join(texts), row.cells[figures[0]][0], tuple(dates[:1]), column)
 
 

@@ -34,7 +34,8 @@ class _Gatherer:
         self._vocabulary, self._made, self._left_out = vocabulary, made, left_out
         self._sections: tuple[str, ...] = ()
         self._open: RowDraft | None = None
-        self._ended, self._has_dates = True, False
+        self._ended, self._dated = True, False
+        self._gap = False
         self._page = 0
         self._loose: list[tuple[GridLine, LineKind]] = []
         self._day: GridLine | None = None
@@ -46,13 +47,16 @@ class _Gatherer:
         kinds = [reader.kind(line) for line in lines]
         self._learn(lines, kinds)
         self._enter(fitted)
-        self._has_dates = self._has_dates or any(
+        self._gap = self._gap and fitted.grid.page == self._page
+        self._has_dates = self._dated or any(
             kind in ("data", "dated") and reader.date_of(line)
             for line, kind in zip(lines, kinds, strict=True)
         )
         first = next((at for at, kind in enumerate(kinds) if kind == "data"), len(lines))
         last = max((at for at, kind in enumerate(kinds) if kind == "data"), default=-1)
         for at, (line, kind) in enumerate(zip(lines, kinds, strict=True)):
+            if at > first and line.line.y1 - lines[at - 1].line.y1 > self._reach:
+                self._gap = True
             if kind == "text" and self._is_heading(line):
                 kind = "heading"
             if kind == "data":
@@ -147,8 +151,8 @@ class _Gatherer:
         if kind in ("total", "closing"):
             self._open, self._ended = None, True
         elif kind == "opening":
-            self._open, self._ended = None, False
-        if kind != "total" and self._reader.date_of(line):
+            self._open, self._day, self._ended, self._dated = None, None, False, False
+        if kind in ("opening", "carried") and self._reader.date_of(line):
             self._day = line
 
     def _take_amount(self, line: GridLine) -> None:
@@ -158,10 +162,7 @@ class _Gatherer:
         if (
             not dated
             and not any(reader.date_of(other) for other in leading)
-            and not (
-                self._follows_on(leading[0] if leading else line)
-                and (leading or sum(map(bool, line.cells)) > 1)
-            )
+            and not self._follows_on(line, leading)
         ):
             self._leave(line, "an amount with no date, apart from the rows", doubtful=True)
             return
@@ -174,18 +175,14 @@ class _Gatherer:
                 for at in reader.dates
                 if (cell := self._day.cells[at]) and cell.type == "date"
             } | row.cells
-        self._open, self._ended, self._day = row, False, None
+        self._open, self._day = row, None
+        self._dated, self._ended, self._gap = True, False, False
 
-    def _follows_on(self, line: GridLine) -> bool:
-        """Whether an undated line comes straight after a row, or at the top of the page after one."""
-        if (
-            self._ended
-            or not self._has_dates
-            or not (self._day or any(row.kind == "data" for row in self.rows[-3:]))
-        ):
-            return False
-        last = self.rows[-1].last if self.rows else line.line
-        return last.page != line.line.page or line.line.y1 - last.y1 <= self._reach
+    def _follows_on(self, line: GridLine, leading: Sequence[GridLine]) -> bool:
+        """Whether an undated amount comes in the run of rows, where there is a date to carry down to it."""
+        described = bool(leading) or sum(map(bool, line.cells)) > 1
+        has_day = self._dated or (self._day is not None and self._has_dates)
+        return described and has_day and not self._ended and (not self._gap or self._day is not None)
 
     def _share_loose(self, line: GridLine, dated: bool) -> list[GridLine]:
         """Give the open row its part of the lines since it, and return the part that leads this one."""

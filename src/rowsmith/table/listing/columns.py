@@ -21,7 +21,7 @@ def _amount_columns(grid: Grid, roles: dict[int, str], label: int, items: ItemLi
         if grid.columns[at].type not in (*FIGURES, "blank") or roles.get(at) not in (None, *items.columns):
             break
         following.append(at)
-    return following
+    return following if items.columns else following[:1]
 
 
 def _stacks(grid: Grid, roles: dict[int, str], label: int, items: ItemList, vocabulary: Vocabulary) -> bool:

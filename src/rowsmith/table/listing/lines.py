@@ -8,7 +8,7 @@ from typing import Literal
 from rowsmith.core.grid import Cell, GridLine
 from rowsmith.core.phrases import tokens
 from rowsmith.table.cells import FIGURES, VALUES
-from rowsmith.table.facts import page_number
+from rowsmith.table.facts import is_page_number
 from rowsmith.table.fitting import Fitted
 from rowsmith.table.roles import Vocabulary
 
@@ -62,7 +62,7 @@ class LineReader:
         keyed = [
             line
             for line in fitted.grid.lines[:_SAMPLED_LINES]
-            if line.fits and line.cells[self.key] and self._values(line)
+            if line.fits and line.cells[self.key] and self._values(line) and not self._is_aside(line)
         ]
         shapes.update(key_shape(cell.text) for line in keyed if (cell := line.cells[self.key]))
         self._filled = median([sum(map(bool, line.cells)) for line in keyed] or [0])
@@ -109,7 +109,7 @@ class LineReader:
             and line.cells.index(cell) not in self._statuses
         )
 
-    def _is_aside(self, line: GridLine, key: Cell) -> bool:
+    def _is_aside(self, line: GridLine) -> bool:
         """Whether words in the keys' column only add to the row above, as `Lease ID 0041` does."""
         alone = not any(line.cells[at] for at in self._singles if at != self.key)
         return alone and _LABELLED_NUMBER.match(line.line.text) is not None
@@ -130,7 +130,7 @@ class LineReader:
             if figures or any(map(str.isdigit, line.line.text)):
                 return "total"
         cells = [cell for cell in line.cells if cell]
-        if len(cells) < 5 and page_number(line.line.text) and not any(cell.type == "money" for cell in cells):
+        if len(cells) < 5 and is_page_number(line.line) and not any(cell.type == "money" for cell in cells):
             return "stray"
         if len(cells) == 1 and key is None and " " in cells[0].text and self._states(cells[0], line):
             return "heading"
@@ -140,7 +140,7 @@ class LineReader:
             return "stray"
         if line.fits and values and len(cells) >= self._filled:
             return "keyed"
-        if not self.looks_like_key(key) and self._is_aside(line, key):
+        if not self.looks_like_key(key) and self._is_aside(line):
             return "more"
         if line.fits and not key.text.endswith(":"):
             numbered = len(key.text) <= SHORT_KEY and any(map(str.isdigit, key.text)) and len(cells) > 1

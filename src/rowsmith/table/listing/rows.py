@@ -33,7 +33,7 @@ class _Gatherer:
         self._unmapped = [header for header in blueprint.headers if header not in blueprint.roles]
         self._shapes: Counter[str] = Counter()
         self._extra_roles: dict[str, str] = {}
-        self._group = self._state = ""
+        self._group = self._state = self._parent_shape = ""
         self._banner: dict[str, tuple[Cell, ...]] = {}
         self._open: RowDraft | None = None
         self._titles: set[str] = set()
@@ -47,11 +47,8 @@ class _Gatherer:
         last = max((at for at, kind in enumerate(kinds) if kind in ("keyed", "more")), default=-1)
         leading: list[GridLine] = []
         for at, (line, kind) in enumerate(zip(lines, kinds, strict=True)):
-            if (
-                kind == "keyed"
-                and at < last
-                and kinds[at + 1] == "keyed"
-                and self._heads_rows(line, lines[at + 1])
+            if kind == "keyed" and self._heads_rows(
+                line, lines[at + 1] if at < last and kinds[at + 1] == "keyed" else None
             ):
                 self._group, self._open = line.line.text, None
                 self._leave(line, "a heading over the rows below", doubtful=False)
@@ -261,19 +258,20 @@ class _Gatherer:
             if self._blueprint.roles.get(header) in shared:
                 row.cells.setdefault(header, cells)
 
-    def _heads_rows(self, line: GridLine, following: GridLine) -> bool:
-        """Whether a keyed line only describes the rows below, which leave those columns empty: a room's beds."""
-        described = self._vocabulary.table_class.options.get("describes_key", ())
+    def _heads_rows(self, line: GridLine, following: GridLine | None) -> bool:
+        """Whether a keyed line only describes the rows below, which leave its columns empty: a room's beds."""
         filled = [at for at, cell in enumerate(line.cells) if cell and at != self._reader.key]
-        keys = [cell.text for each in (line, following) if (cell := each.cells[self._reader.key])]
-        return (
-            len(filled) > 0
-            and all(
-                self._blueprint.roles.get(self._headers[at]) in described and not following.cells[at]
-                for at in filled
-            )
-            and len(set(map(key_shape, keys))) == 2
-        )
+        described = self._vocabulary.table_class.options.get("describes_key", ())
+        if not filled or any(self._blueprint.roles.get(self._headers[at]) not in described for at in filled):
+            return False
+        shapes = [
+            key_shape(cell.text)
+            for each in (line, following)
+            if each and (cell := each.cells[self._reader.key])
+        ]
+        if following and len(set(shapes)) == 2 and not any(following.cells[at] for at in filled):
+            self._parent_shape = shapes[0]
+        return shapes[0] == self._parent_shape
 
     def _is_apart(self, row: RowDraft, line: GridLine) -> bool:
         return (
