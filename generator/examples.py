@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from generator.financials.build import results
 from generator.rent_rolls.build import rent_roll
 from generator.rent_rolls.layouts import RENT_ROLL_LAYOUTS
 from generator.report import Style
@@ -26,5 +27,6 @@ def examples() -> list[Sample]:
         "misprinted.pdf": statement(28, current, rows=24, damage="digit changed"),
         "rent-roll.pdf": rent_roll(26, stacked, rows=24),
         "rent-roll.xlsx": rent_roll(26, itemised, rows=24, form="xlsx"),
+        "results.pdf": results(1),
     }
     return [replace(sample, name=name) for name, sample in samples.items()]

@@ -97,6 +97,23 @@ def test_quarter_larger_than_its_half_year_is_a_finding(read):
     assert causes(result) == {"period-length"}
 
 
+@pytest.mark.parametrize(
+    "dates",
+    [
+        [each("30.06.2024", "")],
+        [each("30.06.2024", "30.06.2073")],
+        [each("July 29,", "Jxly 30,"), each("2023", "2022")],
+    ],
+)
+def test_lost_or_misread_date_is_a_doubt(read, dates):
+    assert causes(read(body(1, 2), header=[[("Quarter ended", 2)], *dates])) == {"period-unknown"}
+
+
+def test_full_statement_that_lost_its_title_is_not_dropped_as_a_summary(page, extract):
+    result = extract(pdf_bytes(page(body(1, 2)) + page(body(3, 4), titles=["(Rs. in Lakhs)"])))
+    assert causes(result) == {"basis-unknown"}
+
+
 def test_missing_unit_is_a_doubt(read):
     assert causes(read(body(1, 2), titles=["Standalone Financial Results"])) == {"unit-unknown"}
 

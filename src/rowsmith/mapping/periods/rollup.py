@@ -26,8 +26,6 @@ class RollUp:
         for node, effect in self._others:
             part = self._part(node)
             field = part.spare if part.spare and part.rest in self._named else part.rest
-            if part.against and effect < 0 and not self._senses[node.line.row].less:
-                field = part.against
             if field:
                 self._add(field, node.line.row, effect)
             elif part.strict and any(node.line.figures):
@@ -52,7 +50,8 @@ class RollUp:
     def _total_field(self, node: Node) -> str | None:
         """A total that does not say of what counts only where it closes its part and covers most of it."""
         row, meaning = node.line.row, self._senses[node.line.row].meaning
-        if meaning == BARE_TOTAL:
+        if meaning == BARE_TOTAL or (meaning is None and node.line.total):
+            meaning = BARE_TOTAL
             rows = [at for at, sense in enumerate(self._senses) if sense.part == node.line.part]
             if row != rows[-1] or 2 * len(list(node.walk())) <= len(rows):
                 return None
@@ -64,7 +63,10 @@ class RollUp:
         if total := self._total_field(node):
             claim = (len(list(node.walk())), row, effect)
             self._totals[total] = max(claim, self._totals.get(total, claim))
-        if field := self._whole_field(node):
+        against = self._part(node).against
+        if against and effect < 0 and not node.terms and not self._senses[row].less:
+            self._add(against, row, effect)
+        elif field := self._whole_field(node):
             self._add(field, row, effect)
             sense = self._senses[row]
             if not sense.inherited and (sense.meaning == field or node.terms):

@@ -5,12 +5,16 @@ from collections.abc import Iterator, Sequence
 from rowsmith.core.result import Finding
 from rowsmith.core.table_class import TableClass
 from rowsmith.table.periods.ends import dates_in
-from rowsmith.table.periods.header import Period
+from rowsmith.table.periods.header import QUARTER, Period
 from rowsmith.table.periods.settings import Settings
 from rowsmith.table.periods.statements import Statement
 
 # Beside a statement that was read, a table with fewer items than this is only its highlights.
 FULL_ITEMS = 14
+# A summary has fewer than this share of the full statement's items.
+SUMMARY_SHARE = 0.7
+# Comparative periods go back no further than this, unless there is a column for each year.
+MOST_YEARS = 3
 
 
 def _key(statement: Statement, period: Period) -> tuple[object, ...]:
@@ -25,30 +29,33 @@ def _doubt(cause: str, statement: Statement, problem: str) -> Finding:
     return Finding(cause, f"The {statement.name} {problem}.", statement.page, statement.line)
 
 
+def _is_summary(statement: Statement, statements: Sequence[Statement]) -> bool:
+    """Whether it has no title and is far shorter than a titled statement of its kind."""
+    sizes = [len(s.items) for s in statements if s.kind == statement.kind and s.kind in s.titled]
+    return statement.kind not in statement.titled and len(statement.items) < SUMMARY_SHARE * max(
+        sizes, default=0
+    )
+
+
 def drop_repeats(statements: Sequence[Statement]) -> list[Finding]:
-    """A titled statement outranks a summary of it. Two titled ones that differ for one period are a doubt."""
+    """A column that is printed twice is read once. Two that differ for one period are a doubt."""
     doubts = []
     seen: dict[tuple[object, ...], tuple[Statement, Period]] = {}
-    titled = {statement.kind for statement in statements if statement.kind in statement.titled}
     for statement in sorted(statements, key=lambda s: (s.kind not in s.titled, -len(s.items))):
-        periods = statement.header.periods
-        if statement.kind in titled and statement.kind not in statement.titled:
-            unsure = not periods or not all(period.basis and period.end for period in periods)
-            if unsure or any(_key(statement, period) in seen for period in periods):
-                statement.skipped = "a summary of a statement that is printed in full"
-                continue
-        kept = []
+        if _is_summary(statement, statements):
+            statement.skipped = "a summary of a statement that is printed in full"
+            continue
+        periods, kept = statement.header.periods, []
         for period in periods:
             first = seen.setdefault(_key(statement, period), (statement, period))
             own = _figures(statement, period)
-            repeats = first[1] is not period and all((period.end, period.basis))
-            repeats = repeats and (period.length is not None or first[0] is not statement)
-            if repeats and 2 * len(own & _figures(*first)) > len(own):
-                continue
-            kept.append(period)
-            if repeats:
-                problem = f"has other figures for {period.end} than a column on page {first[0].page}"
-                doubts.append(_doubt("period-repeated", statement, problem))
+            if first[1] is period or not (period.end and period.basis):
+                kept.append(period)
+            elif 2 * len(own & _figures(*first)) <= len(own):
+                kept.append(period)
+                if period.length or first[0] is not statement:
+                    problem = f"has other figures for {period.end} than a column on page {first[0].page}"
+                    doubts.append(_doubt("period-repeated", statement, problem))
         statement.header.periods = kept
         if periods and not kept:
             statement.skipped = "a repeat of another statement"
@@ -83,6 +90,19 @@ def header_doubts(statement: Statement, settings: Settings, table_class: TableCl
         yield _doubt("basis-unknown", statement, f"does not show whether each column is {choices}")
     if "unit" in table_class.meanings and statement.unit is None:
         yield _doubt("unit-unknown", statement, "does not show the unit of its amounts")
+    yield from _date_doubts(statement)
+
+
+def _date_doubts(statement: Statement) -> Iterator[Finding]:
+    """No sum proves a date, so the columns' dates are held against the title's and one another."""
+    dated = [(period.end, period.length) for period in statement.header.periods if period.end]
+    if not dated:
+        return
+    latest, earliest = max(end for end, _ in dated), min(end for end, _ in dated)
+    quarter = max([end for end, length in dated if length == QUARTER], default=latest)
     named = {day for order in ("dmy", "mdy") for day in dates_in(statement.title, order)}
-    if named and named.isdisjoint(period.end for period in periods):
-        yield _doubt("period-unknown", statement, f"has no column for {max(named)}, which its title names")
+    if named and not {latest, quarter} <= named:
+        odd = quarter if latest in named else latest
+        yield _doubt("period-unknown", statement, f"runs to {odd}, but its title names {max(named)}")
+    elif latest.year - earliest.year > max(MOST_YEARS, len(dated)):
+        yield _doubt("period-unknown", statement, f"has columns as far apart as {earliest} and {latest}")

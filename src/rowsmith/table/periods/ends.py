@@ -78,6 +78,12 @@ def is_one_date(text: str) -> bool:
     return len(text.split()) <= DATE_WORDS and max(len(days), len(years)) == 1 and text.count(",") <= 1
 
 
+def _is_broken_day(words: Sequence[Word]) -> bool:
+    """Whether a header prints a month without its day or a day without its month."""
+    text = " ".join([word.text for word in words])
+    return not _days(text) and bool(_named_months(text) or re.search(r"\b\d\d?,$", text))
+
+
 def column_ends(
     stacks: Sequence[str], phrases: Sequence[Sequence[Word]], spans: Sequence[Span], title: str, order: str
 ) -> list[date | None]:
@@ -97,7 +103,7 @@ def column_ends(
     days = shared.meanings if shared and shared.clear else [*printed] * len(spans)
     if any(own) and not labels:
         return own
-    if len(days) != len(spans):
+    if len(days) != len(spans) or any(map(_is_broken_day, phrases)):
         return [end if _days(stack) else None for end, stack in zip(own, stacks, strict=True)]
     return [
         _iso(f"{year}/{day}", "ymd") if year and not _IN_FIGURES.search(stack) else end

@@ -186,17 +186,20 @@ def _holds_amounts(block: Block, span: Span) -> bool:
 
 def read_header(block: Block, spans: Sequence[Span], vocabulary: Vocabulary, wording: Wording) -> Header:
     phrases, titles = _divide(block.above, spans, wording)
-    texts = [
-        "" if span.percent or wording.marks("not_period", _text(stack)) else _text(stack)
-        for span, stack in zip(spans, _stacks(phrases, spans), strict=True)
+    printed = [_text(stack) for stack in _stacks(phrases, spans)]
+    amounts = [
+        at
+        for at, text in enumerate(printed)
+        if not spans[at].percent and not wording.marks("not_period", text)
     ]
+    texts = [text if at in amounts else "" for at, text in enumerate(printed)]
     title = " ".join(titles)
     day_first, month_first = (column_ends(texts, phrases, spans, title, order) for order in ("dmy", "mdy"))
     lead = len(list(filter(None, day_first))) - len(list(filter(None, month_first)))
     ends = month_first if lead < 0 else day_first
     if not any(ends):
         return Header(titles, [])
-    columns = [at for at, end in enumerate(ends) if end or (texts[at] and _holds_amounts(block, spans[at]))]
+    columns = [at for at in amounts if ends[at] or _holds_amounts(block, spans[at])]
     basis_labels, length_labels = (
         _Labels(vocabulary.meanings.get(name), wording).spanning(phrases, spans)
         for name in ("basis", "months")

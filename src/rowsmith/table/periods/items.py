@@ -107,7 +107,7 @@ def _continues(item: Item, line: Item, edge: float, wording: Wording) -> bool:
         return not (item.figures and line.figures) or item.figures.keys() != line.figures.keys()
     if (item.figures and line.figures) or _SERIAL.match(text) or before.endswith(":") or not before:
         return False
-    opening = next(word for word in text.split() if label_key(word))
+    opening = next((word for word in text.split() if len(label_key(word)) > 2), text)
     if opening.lstrip("(")[:1].islower() or before.count("(") > before.count(")"):
         return True
     if before[-1] in ",/&" or wording.marks("unfinished", before) or wording.marks("continuing", text):

@@ -71,7 +71,9 @@ class Qualifier:
         usual = self._settings.usual_basis.get(
             statement.currency or "", self._settings.usual_basis.get("other")
         )
-        alike = {basis for other, bases in stated if other.kind == statement.kind for basis in bases}
+        spans = {(period.end, period.length) for period in statement.header.periods}
+        rivals = [p for other, _ in stated if other.kind == statement.kind for p in other.header.periods]
+        alike = {p.basis for p in rivals if p.basis and (p.end, p.length) in spans}
         named = {basis for _, bases in stated for basis in bases}
         if alike:
             return usual if usual not in alike and statement.kind in statement.titled else None

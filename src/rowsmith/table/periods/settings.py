@@ -34,7 +34,7 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
     spare: str = ""
     """Takes the other lines instead where `rest` is printed under its own name."""
     against: str = ""
-    """Takes those of the other lines that the sums deduct although their label does not say so."""
+    """Takes the lines that the sums deduct although their label does not say so."""
     strict: bool = False
     """Whether a line that no field takes is a finding."""
 

@@ -19,6 +19,7 @@ MISREAD_LIKENESS = 0.83
 SHORTEST_MISREAD = 5
 
 _SIGNS = re.compile("([$£€¥₹%])")
+_STRAY_END = re.compile(r"(?: \S\S)+$")
 _NUMBERING = re.compile(r"\d+|[a-z]|x{0,3}(?:i[xv]|v?[il]{0,3})|[$£€¥₹]")
 
 
@@ -87,7 +88,12 @@ class Wording:
             return self._decided[name, key]
         plain = self._plain(key.split())
         lists = self._lists.get(name, {})
-        return next((meaning for meaning, words in lists.items() if _compiled(words).search(plain)), None)
+        # OCR turns the numerals of a formula, such as (I+II), into stray letters.
+        for text in dict.fromkeys((plain, _STRAY_END.sub("", plain))):
+            for meaning, patterns in lists.items():
+                if _compiled(patterns).search(text):
+                    return meaning
+        return None
 
     def mentions(self, name: str, text: str) -> list[str]:
         """Every meaning of a list that a title mentions outside its asides, in the list's order."""
