@@ -1,16 +1,19 @@
-"""CPU seconds and accuracy of `rowsmith table` on PDFs, beside PyMuPDF and, if it is installed, Camelot.
+"""CPU seconds and accuracy of `rowsmith table` on PDFs, beside PyMuPDF and Camelot (camelot-py).
 
-    python -m benchmarks.tables TASKS.jsonl
+    python -m benchmarks.tables TASKS.jsonl [--peer PyMuPDF] [--peer Camelot]
 
 A task is one line: {"document": a path beside the file, "tables": its tables as grids of text}.
 Accuracy is the mean F1 over pairs of neighbouring cells, as in the ICDAR 2013 competition.
-Each reader starts from the file, after one untimed run that loads its code.
+Each reader starts from the file, after one untimed run that loads its code. The peers read no pictures, so
+Rowsmith is timed twice: with an empty cache, and again once its OCR of any pictured pages is cached.
 """
 
 import argparse
-import importlib.util
+import importlib
 import json
+import os
 import statistics
+import tempfile
 import time
 import unicodedata
 import warnings
@@ -56,24 +59,31 @@ def adjacency(wanted: Sequence[Grid], found: Sequence[Grid]) -> float:
     return 2 * (a & b).total() / (a.total() + b.total()) if a or b else 1.0
 
 
+PEERS = {"PyMuPDF": by_pymupdf, "Camelot": by_camelot}
+
+
+def measure(name: str, read: Callable[[Path], list[Grid]], tasks: dict[Path, list[Grid]]) -> None:
+    read(next(iter(tasks)))
+    started = time.process_time()
+    found = [read(path) for path in tasks]
+    seconds = time.process_time() - started
+    score = statistics.mean(map(adjacency, tasks.values(), found))
+    print(f"{name:21} adjacency F1 {score:.3f} {seconds:7.2f} CPU s", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tasks", type=Path)
-    listing = parser.parse_args().tasks
-    tasks = [json.loads(line) for line in listing.read_text(encoding="utf-8").split("\n") if line]
-    paths = [listing.parent / task["document"] for task in tasks]
-    readers: dict[str, Callable[[Path], list[Grid]]] = {"Rowsmith": by_rowsmith, "PyMuPDF": by_pymupdf}
-    if importlib.util.find_spec("camelot"):
-        readers["Camelot"] = by_camelot
-    seconds = {}
-    for name, read in readers.items():
-        read(paths[0])
-        started = time.process_time()
-        found = [read(path) for path in paths]
-        seconds[name] = time.process_time() - started
-        score = statistics.mean(map(adjacency, [task["tables"] for task in tasks], found))
-        ratio = seconds[name] / seconds["Rowsmith"]
-        print(f"{name:9} adjacency F1 {score:.3f}  {seconds[name]:6.2f} CPU s  {ratio:5.1f} times as long")
+    parser.add_argument("--peer", action="append", choices=PEERS, help="By default, both.")
+    args = parser.parse_args()
+    listed = map(json.loads, filter(None, args.tasks.read_text(encoding="utf-8").split("\n")))
+    tasks = {args.tasks.parent / task["document"]: task["tables"] for task in listed}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
+        os.environ["ROWSMITH_CACHE"] = cache
+        measure("Rowsmith", by_rowsmith, tasks)
+        measure("Rowsmith, OCR cached", by_rowsmith, tasks)
+    for name in args.peer or PEERS:
+        measure(name, PEERS[name], tasks)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,8 @@ def _span(
     column = columns[nearest]
     flush = min(abs(column.x0 - cell.x0), abs(column.x1 - cell.x1), off_centre(nearest, nearest))
     if lowest or nearest == 0 or (len(touched) == 1 and flush < FLUSH * size and not wide):
-        return touched if len(touched) > 2 else [nearest]
+        shares = flush >= FLUSH * size and all(at in free for at in touched)
+        return touched if len(touched) > 2 - shares else [nearest]
     inner = touched or [nearest]
     centred = [
         range(first, last + 1)
