@@ -58,11 +58,9 @@ def to_decimal(digits: str, decimal_mark: str) -> Decimal | None:
     if len(digits) > 7 and digits[-3] in "., " and digits[-7] in ".," and digits[-6:-3].isdigit():
         whole, fraction = digits[:-3], digits[-2:]  # OCR confuses the marks, but cents follow a group.
     if not whole.isdigit():
-        groups = whole.replace(".", ",").replace(" ", ",").replace("'", ",").replace("’", ",").split(",")
-        sizes = [len(group) for group in groups]
-        if not 1 <= sizes[0] <= 3 or sizes[-1] != 3 or min(sizes[1:]) < 2 or max(sizes) > 3:
+        if not re.fullmatch(r"[0-9]{1,3}(?:(?:,[0-9]{2})+,[0-9]{3}|(?:[.,'’ ][0-9]{3})+)", whole):
             return None
-        whole = "".join(groups)
+        whole = whole.replace(".", "").replace(",", "").replace(" ", "").replace("'", "").replace("’", "")
     if not fraction:
         return Decimal(whole)
     return Decimal(whole + "." + fraction) if fraction.isdigit() else None

@@ -1,6 +1,7 @@
 """Settle how a document's dates read: day or month first, the period, and the year of yearless dates."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 from itertools import product
@@ -112,13 +113,16 @@ def order_doubt(texts: Collection[str], order: DateOrder) -> Finding:
 def _anchored(yearless: Collection[str], facts: Sequence[Fact], order: DateOrder) -> tuple[date | None, bool]:
     """Where yearless dates' year begins, going by the other dates printed, and whether those agree."""
     for name, near in product(("as_of", "date"), NEAR_ANCHOR):
-        readings: dict[tuple[date, ...], date] = {}
+        votes: Counter[tuple[date, ...]] = Counter()
+        starts: dict[tuple[date, ...], date] = {}
         for anchor in filter(None, (_day(fact.texts[0], order) for fact in facts if fact.name == name)):
-            days = [day for text in yearless if (day := _day(text, order, anchor - BEFORE_ANCHOR))]
+            days = tuple(day for text in yearless if (day := _day(text, order, anchor - BEFORE_ANCHOR)))
             if days and max(days) > anchor - near:
-                readings.setdefault(tuple(days), anchor - BEFORE_ANCHOR)
-        if readings:
-            return next(iter(readings.values())), len(readings) == 1
+                votes[days] += 1
+                starts.setdefault(days, anchor - BEFORE_ANCHOR)
+        if votes:
+            days, count = votes.most_common(1)[0]
+            return starts[days], 3 * count >= 2 * votes.total()
     years = list(dict.fromkeys(fact.texts[0] for fact in facts if fact.name == "year"))
     months = {parts[1] for text in yearless if (parts := date_parts(text, order))}
     return (date(int(years[0]), 1, 1), len(years) == 1 and not {1, 12} <= months) if years else (None, False)

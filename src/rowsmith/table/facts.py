@@ -136,7 +136,7 @@ def _word_facts(
     for place, cell in enumerate(cells):
         if cell.type != "text":
             continue
-        for name in vocabulary.labels.names(cell.text):
+        for name in dict.fromkeys(hit.name for hit in vocabulary.labels.hits(tokens(cell.text))):
             if name in names and cell.text.count(" ") < PROSE_WORDS:
                 below = [
                     other.text

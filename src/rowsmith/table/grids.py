@@ -14,8 +14,8 @@ from rowsmith.table.columns import Cluster, cluster_cells, make_columns, pair_la
 from rowsmith.table.labels import read_labels
 from rowsmith.table.placing import Placer
 
-# How many of the latest headers a block with none may continue.
-REMEMBERED_HEADERS = 6
+# How many of the latest headers a block with none may continue, and from how many pages back.
+REMEMBERED_HEADERS, REMEMBERED_PAGES = 6, 2
 # The share of a block's cells that must land in columns of their own type for it to continue a header.
 CONTINUING_SHARE = 0.8
 LETTERHEAD_LINES = 4
@@ -41,7 +41,8 @@ class Survey:
             if page.source == "sheet" and page.name:
                 headed.clear()
             for block in find_blocks(self.lines[page.number]):
-                grid = _build_grid(block, list(headed.values())[-REMEMBERED_HEADERS:], self.decimal_mark)
+                recent = [grid for grid in headed.values() if page.number - grid.page <= REMEMBERED_PAGES]
+                grid = _build_grid(block, recent[-REMEMBERED_HEADERS:], self.decimal_mark)
                 if grid is None:
                     continue
                 grids.append(grid)

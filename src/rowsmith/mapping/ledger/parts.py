@@ -42,7 +42,10 @@ def _is_named(table: Table, vocabulary: Vocabulary) -> bool:
     """Whether the headers themselves say that this is a ledger."""
     if table.blueprint.author != RULES:
         return True
-    named = {role for header, role in table.blueprint.roles.items() if role in vocabulary.scores(header)}
+    scored = [(role, vocabulary.scores(header).keys()) for header, role in table.blueprint.roles.items()]
+    named = {
+        role for role, fields in scored if role in fields or (role == "amount" and fields & set(AMOUNTS))
+    }
     return bool(named & set(DATES)) and bool(named & set(AMOUNTS))
 
 

@@ -182,6 +182,10 @@ def direction_support(plan: Plan, convention: Convention) -> int:
 
 def direction_doubt(plan: Plan, convention: Convention, checks: Sequence[Check]) -> list[Finding]:
     """Sums cannot prove which way a whole ledger goes: a card's add up as well when it is read as an account."""
+    unopened = [table for table in plan.reading.tables if table.context["opening_balance"] is None]
+    if convention.led_by_balance and unopened:
+        message = "No sign or opening balance shows which way the first amount goes."
+        return [Finding("direction", message, *unopened[0].rows[0].place)]
     if not plan.entries or direction_support(plan, convention) > 0:
         return []
     if all(convention.sections.keys() & plan.row_of(entry).sections for entry in plan.entries):

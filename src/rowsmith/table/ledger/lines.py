@@ -65,7 +65,7 @@ class LineReader:
         text = text_of(line)
         words = tokens(text)
         names = {hit.name for hit in self._vocabulary.labels.hits(words)}
-        if names and (labelled := self._labelled(text, names, dated and amount, balance)):
+        if names and (labelled := self._labelled(line, names, dated and amount, balance)):
             if amount or balance:
                 return labelled
             if labelled != "total" or any(cell and cell.type == "money" for cell in line.cells):
@@ -83,12 +83,15 @@ class LineReader:
         has_money = any(cell and cell.type == "money" for cell in line.cells)
         return "heading" if text and len(line.line.words) <= HEADING_WORDS and not has_money else "stray"
 
-    def _labelled(self, text: str, names: set[str], dated_amount: bool, balance: bool) -> RowKind | None:
+    def _labelled(self, line: GridLine, names: set[str], dated_amount: bool, balance: bool) -> RowKind | None:
         """A balance or a total, told by its label. A transaction's description may hold the same words."""
+        text = text_of(line)
         words = tokens(text)
-        name = label_name(text, self._vocabulary, _BALANCES) if names & _BALANCES.keys() else None
-        if name is not None and not (dated_amount and self._is_payee(words)):
-            return _BALANCES[name]
+        first = next(cell.text for cell in line.cells if cell and cell.type == "text")
+        for label in (text, first) if names & _BALANCES.keys() else ():
+            name = label_name(label, self._vocabulary, _BALANCES if label is text else ("opening", "closing"))
+            if name is not None and not (dated_amount and self._is_payee(tokens(label))):
+                return _BALANCES[name]
         if dated_amount:
             return "total" if "total" in names and not balance and not self._is_payee(words) else None
         if "total" in names:

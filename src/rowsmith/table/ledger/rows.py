@@ -69,7 +69,7 @@ class _Gatherer:
                 self._leave(line, "beside the table's columns")
             else:
                 self._take_other(line, kind)
-        self._flush(keep_start=True)
+        self.flush(keep_start=True)
         self._page = fitted.grid.page
 
     def _learn(self, lines: Sequence[GridLine], kinds: Sequence[LineKind]) -> None:
@@ -103,7 +103,7 @@ class _Gatherer:
             self._sections = tuple(telling[-1:] or titles[-1:])
         if grid.page == self._page and (grid.header or fitted.panel):
             self._open = None
-            self._flush()
+            self.flush()
         self._ended = self._ended and not grid.header
 
     def _is_heading(self, line: GridLine) -> bool:
@@ -123,7 +123,7 @@ class _Gatherer:
         text = line.line.text
         telling = self._vocabulary.sole_meaning("section", text)
         if inside or (telling and not any(map(str.isdigit, text)) and len(line.line.words) < 6):
-            self._flush()
+            self.flush()
             self._sections, self._open, self._ended = (text,), None if telling else self._open, False
         else:
             self._leave(line, "a heading or a note")
@@ -146,7 +146,7 @@ class _Gatherer:
         return row
 
     def _take_other(self, line: GridLine, kind: RowKind) -> None:
-        self._flush()
+        self.flush()
         self._start(kind, line.line).add(line.line, zip(self.blueprint.headers, line.cells, strict=True))
         if kind in ("total", "closing"):
             self._open, self._ended = None, True
@@ -195,40 +195,46 @@ class _Gatherer:
         )
         leading = [other for other, _ in loose[cut:]]
         del loose[cut:]
-        self._flush()
+        self.flush()
         return leading
 
     def _widest_gap(self, line: GridLine, after: int) -> int:
         lines = [other.line for other, _ in self._loose] + [line.line]
-        above = self._open.last if self._open else None
+        if self._open is None:
+            apart = [
+                at
+                for at in range(after + 1, len(lines))
+                if lines[at].y1 - lines[at - 1].y1 > WRAP_PITCH * self._size
+            ]
+            return max([after, *apart])
+        above = self._open.last
         steps = [
-            b.y1 - a.y1 if a is not None and a.page == b.page else None
-            for a, b in zip([above, *lines], lines, strict=False)
+            b.y1 - a.y1 if a.page == b.page else None for a, b in zip([above, *lines], lines, strict=False)
         ]
         bare = bool(self._reader.descriptions) and not any(line.cells[at] for at in self._reader.descriptions)
         downward = self._amount_last > self._amount_first
         margin = self._margin
-        # Over a page break, or under the header, the gap is taken to be the one between two rows.
+        # Where rows start above their amount, a page break is taken for the gap between two rows.
         near = [step for step in steps if step is not None]
         tight = bool(near) and near[-1] < min(self._pitch - margin, 1.1 * self._size)
-        unknown = self._pitch if above is None or downward or bare or tight else 0.0
+        unknown = self._pitch if downward or bare or tight else 0.0
         gaps = [unknown + margin * 2 if step is None and unknown else step or 0.0 for step in steps]
         widest = [at for at in range(after, len(gaps)) if gaps[at] > max(gaps[after:]) - margin]
         return widest[0] if downward or (bare and len(widest) > 1) else widest[-1]
 
-    def _flush(self, keep_start: bool = False) -> None:
+    def flush(self, keep_start: bool = False) -> None:
         """Join the waiting lines to the open row for as long as they follow it closely."""
         loose, self._loose = self._loose, []
         row = self._open
         for at, (line, kind) in enumerate(loose):
-            if row is not None and self._continues(row, line, kind):
-                self._extend(row, line)
-                continue
             if keep_start and row is not None and kind == "dated" and text_of(line):
                 self._loose = [
                     (other, its) for other, its in loose[at:] if other.line.y1 - line.line.y1 < self._reach
                 ]
                 return
+            if row is not None and self._continues(row, line, kind):
+                self._extend(row, line)
+                continue
             row = None
             if kind == "dated" and not text_of(line):
                 self._day = line
@@ -275,6 +281,8 @@ def gather_rows(
             if headers not in shapes:
                 shapes[headers] = _Gatherer(item.blueprint, vocabulary, made, left_out)
             shapes[headers].read(item)
+    for shape in shapes.values():
+        shape.flush()
     positions = number_rows(made)
     return [
         (shape.blueprint, [row.finish(positions[id(row)]) for row in shape.rows]) for shape in shapes.values()
