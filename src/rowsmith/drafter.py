@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from rowsmith.core.job import FileAnswers
 from rowsmith.core.page import Document
 from rowsmith.core.reading import Plan, Reading
 from rowsmith.core.result import Check, Finding
+from rowsmith.mapping.emit_record import fallback
 from rowsmith.mapping.planner import make_plan, plan_reading
 from rowsmith.mapping.target import Target
 from rowsmith.publisher import document_checks
@@ -52,7 +54,8 @@ class Drafter:
         reading, plan = self.plan(proposal)
         if not plan.reading.tables:
             return Attempt(proposal, reading, plan, (), "failed")
-        status, checks, _ = settle(document_checks(plan, self._class, plan.entries) + self.form_checks(plan))
+        checks = document_checks(plan, self._class, plan.entries, self._required(plan))
+        status, checks, _ = settle(checks + self.form_checks(plan))
         return Attempt(proposal, reading, plan, tuple(checks), status)
 
     def form_checks(self, plan: Plan) -> list[Check]:
@@ -66,6 +69,21 @@ class Drafter:
                 finding = Finding("inferred-columns", _INFERRED, *gapped.place)
                 return [Check("pasted-text", len(rows), (finding,), advisory=True)]
         return []
+
+    def _required(self, plan: Plan) -> list[Finding]:
+        """What the schema's check is sure to find once a script has run: a required field with no value."""
+        slots = {slot.path: slot for slot in self._target.rows.children}
+        fields = [
+            binding.field
+            for binding in self._target.bindings
+            if binding.kind == "field" and binding.type != "list" and (slot := slots.get(binding.path))
+            if slot.required and not slot.nullable and fallback(slot, binding) is None
+        ]
+        return [
+            Finding("schema", f"The schema requires {field}, which is empty.", *plan.row_of(entry).place)
+            for field in fields
+            for entry in islice((e for e in plan.entries if e.fields.get(field) is None), 1)
+        ]
 
     def _targeted(self, plan: Plan) -> Plan:
         """The plan with what the user's schema adds: the columns that it names, and the values set."""

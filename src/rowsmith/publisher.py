@@ -75,7 +75,7 @@ class Publisher:
         if status == "unproven" and self._require_verified:
             status, checks = "review", [*checks, Check("proof", 1, (_UNPROVEN,))]
         warnings += [text for _, optional in gaps for text in optional]
-        warnings += [_UNSTORED for run in runs if run.compiled and not run.use.version]
+        warnings += [_UNSTORED for run in runs if run.compiled and not run.use.version and not run.fault]
         if computed := list(dict.fromkeys(name for run in runs for name in run.terms.computed)):
             warnings.append(f"A model's code sets {', '.join(computed)}, which no arithmetic proves.")
             checks = _without_fields(checks, target, computed)

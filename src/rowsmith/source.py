@@ -4,7 +4,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rowsmith.agents.attempt import Attempt
-from rowsmith.checks.coverage import DOUBTFUL_CONFIDENCE
 from rowsmith.core.errors import DocumentError
 from rowsmith.core.page import Box, Document, Page
 
@@ -12,6 +11,8 @@ from rowsmith.core.page import Box, Document, Page
 PICTURE_DPI = 100
 # More suspect words than this on a page are not a few misread digits, and each look takes time.
 MOST_LOOKS = 60
+# Below this confidence a figure is worth a second look, even on a line that no finding names.
+SURE = 0.9
 
 
 class Source(Struct, frozen=True):
@@ -56,6 +57,6 @@ def _suspect_boxes(attempt: Attempt) -> dict[int, list[Box]]:
             if any(map(str.isdigit, word.text))
         ]
         words = [word for blamed, word in figures if blamed]
-        words += [word for blamed, word in figures if not blamed and word.confidence < DOUBTFUL_CONFIDENCE]
+        words += [word for blamed, word in figures if not blamed and word.confidence < SURE]
         boxes[page.number] = [(word.x0, word.y0, word.x1, word.y1) for word in words]
     return boxes

@@ -1,6 +1,9 @@
 """Every table of a file, with no class and no schema."""
 
+from typing import TYPE_CHECKING, Literal
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rowsmith.core.grid import PlainTable
 from rowsmith.core.page import Document
@@ -14,11 +17,16 @@ from rowsmith.table.flat.pieces import text_lines
 from rowsmith.table.grounding import Fidelity, fidelity
 from rowsmith.table.plain import plain_tables
 
+if TYPE_CHECKING:
+    from rowsmith.agents.client import Client
+
 
 class Tabulation(Struct, frozen=True):
     tables: list[PlainTable]
     pages: dict[int, dict[int, str]]
     """The input that they came from: each page's lines, by number."""
+    form: Literal["placed", "delimited", "flattened"] = "placed"
+    """What shows the cells: their places, a delimiter, or nothing."""
 
     def fidelity(self, table: PlainTable) -> Fidelity:
         """How true one of the tables is to the pages that it is on."""
@@ -40,8 +48,21 @@ def tabulate(name: str, data: bytes, password: str | None = None) -> Tabulation:
         return _by_geometry(read_document(name, data))
     lines = text_lines(text)
     if dialect := find_dialect(lines, declared=name.lower().endswith((".csv", ".tsv"))):
-        return Tabulation([delimited_table(name, lines, dialect)], {1: dict(enumerate(lines, 1))})
+        return Tabulation(
+            [delimited_table(name, lines, dialect)], {1: dict(enumerate(lines, 1))}, "delimited"
+        )
     return _undelimited(Document(name, text_pages(name, text)), lines)
+
+
+def with_model(found: Tabulation, client: "Client") -> Tabulation:
+    """A model's tables, where the rules had to guess at the cells and the model's hold."""
+    from rowsmith.agents.decomposition import decompose, is_damaged
+
+    lines = list(found.pages.get(1, {}).values())
+    if found.form == "flattened" or (found.form == "delimited" and is_damaged(lines, found.tables[0])):
+        with client.optional("cut the table"):
+            return replace(found, tables=decompose(client, lines, found.tables))
+    return found
 
 
 def _undelimited(document: Document, lines: list[str]) -> Tabulation:
@@ -52,7 +73,7 @@ def _undelimited(document: Document, lines: list[str]) -> Tabulation:
     by_geometry = is_dated_list(document) if is_single_spaced(document) else not has_word_cells(lines)
     if by_geometry and (found := _by_geometry(lay_out(document))).tables:
         return found
-    return Tabulation(spaced_tables(lines), {1: dict(enumerate(lines, 1))})
+    return Tabulation(spaced_tables(lines), {1: dict(enumerate(lines, 1))}, "flattened")
 
 
 def _by_geometry(document: Document) -> Tabulation:

@@ -97,10 +97,12 @@ def _with_checks(draft: TableClass, known: Knowledge) -> TableClass:
     drafted = [name for rule in draft.checks if rule.kind == "column_total" for name in rule.fields]
     summed = tuple(dict.fromkeys(drafted + added))
     others = [rule for rule in draft.checks if rule.kind != "column_total"]
+    # A totals row prints figures too, so a figure is a poor sign that a row starts.
+    keys = [name for name in known.key if draft.fields[name].type not in _FIGURES]
     totals = [label.casefold() for label in known.total_labels[:MOST_WORDS] if "*" not in label]
     return replace(
         draft,
-        key=tuple(dict.fromkeys([*known.key, *draft.key])),
+        key=tuple(dict.fromkeys([*keys, *draft.key])),
         labels=draft.labels | {"total": tuple(dict.fromkeys([*draft.labels.get("total", ()), *totals]))},
         checks=(CheckRule("column_total", summed), *others) if summed else tuple(others),
     )

@@ -9,14 +9,14 @@ from rowsmith.agents.briefs import meaning_choices
 from rowsmith.agents.choices import Picks, Quiz
 from rowsmith.agents.prompt import compact
 from rowsmith.core.blueprint import PERSON
-from rowsmith.core.table import Table
+from rowsmith.core.table import Json, Table
 from rowsmith.core.table_class import TableClass
 
 QUIZ = "meaning:"
 # A column with more distinct texts than this holds names or descriptions, not codes.
 MOST_CODES = 40
-CODE_WORDS = 5
-# A meaning is implausible when more than this share of the rows that print the code speak against it.
+CODE_WORDS = 10
+# A code is not the main item when it is smaller than another on more than this share of its rows.
 CONTRARY_SHARE = 0.5
 _SECTION = "section"
 
@@ -24,17 +24,16 @@ _SECTION = "section"
 def code_quizzes(attempt: Attempt, table_class: TableClass) -> list[Quiz]:
     """Every distinct code is asked about, since a few sample rows would miss the rare ones."""
     amounts = _amounts(attempt)
-    questions = [finding.question for finding in attempt.findings if finding.question]
-    guessed = {code for question in questions if question.kind == "meaning" for code in question.choices}
     quizzes = []
     for kind in table_class.meanings:
-        counts = Counter(
-            text
-            for table in attempt.plan.reading.tables
-            if table.blueprint.author != PERSON
-            for text in _texts(table, table_class, kind)
-            if text in guessed or text not in table.context.get("meanings", {}).get(kind, {})
-        )
+        counts: Counter[str] = Counter()
+        for table in attempt.plan.reading.tables:
+            if table.blueprint.author != PERSON:
+                known, asked = table.context.get("meanings", {}).get(kind, {}), _asked(attempt, table, kind)
+                counts.update(
+                    text for text in _texts(table, table_class, kind) if text not in known or text in asked
+                )
+                counts.update(text for text in asked if text not in counts)
         # A heading or a code is a few words. One with a long number belongs to this document alone.
         codes = [
             text for text in counts if len(text.split()) <= CODE_WORDS and sum(map(str.isdigit, text)) < 4
@@ -57,21 +56,34 @@ def plausible(picks: Picks, attempt: Attempt, table_class: TableClass) -> Picks:
         known = (table.context["meanings"].get(items.meanings, {}) for table in attempt.plan.reading.tables)
         meanings = {code: meaning for found in known for code, meaning in found.items()} | meant
         lists = [found for entry in attempt.plan.entries if (found := entry.fields.get(field))]
-        for code, meaning in meant.items() if items.main else ():
-            having = [found for found in lists if any(item["code"] == code for item in found)]
-            led = [found for found in having if max(found, key=lambda item: item["amount"])["code"] == code]
-            unmet = [
-                found for found in led if all(meanings.get(item["code"]) != items.main for item in found)
-            ]
-            if (len(having) - len(led) if meaning == items.main else len(unmet)) > CONTRARY_SHARE * len(
-                having
-            ):
-                del kept[quiz, code]
+        # The main items are judged first, since a false one would excuse the true one's wrong meaning.
+        for code in sorted(meant, key=lambda code: meant[code] != items.main) if items.main else ():
+            if _is_contradicted(code, meanings, items.main, lists):
+                del kept[quiz, code], meanings[code]
     return kept
 
 
-def printed_codes(table: Table, table_class: TableClass, kind: str) -> set[str]:
-    return set(_texts(table, table_class, kind))
+def _is_contradicted(code: str, meanings: dict[str, str], main: str, lists: list[list[Json]]) -> bool:
+    having = [items for items in lists if any(item["code"] == code for item in items)]
+    led = [items for items in having if max(items, key=lambda item: item["amount"])["code"] == code]
+    if meanings[code] == main:
+        return len(having) - len(led) > CONTRARY_SHARE * len(having)
+    return any(all(meanings.get(item["code"]) != main for item in items) for items in led)
+
+
+def printed_codes(attempt: Attempt, table: Table, table_class: TableClass, kind: str) -> set[str]:
+    return {*_texts(table, table_class, kind), *_asked(attempt, table, kind)}
+
+
+def _asked(attempt: Attempt, table: Table, kind: str) -> list[str]:
+    """The texts that the checks ask about. The rules may have given one a meaning, as a guess."""
+    return [
+        text
+        for finding in attempt.findings
+        if (question := finding.question) and question.kind == "meaning"
+        if question.subject.startswith(f"{kind}.") and question.blueprint == table.blueprint.id
+        for text in question.choices
+    ]
 
 
 def _fields(table_class: TableClass, kind: str) -> list[str]:

@@ -85,7 +85,7 @@ def transcribe(
     grids = [grid for grid in survey.grids if grid.page not in pages]
     for _, on_page in groupby((grid for found in read for grid in found), lambda grid: grid.page):
         grids += _joined(list(on_page))
-    return replace(survey, grids=sorted(grids, key=lambda grid: grid.page))
+    return survey.with_grids(sorted(grids, key=lambda grid: grid.page))
 
 
 def _read(

@@ -16,7 +16,7 @@ from rowsmith.core.grid import ValueType
 from rowsmith.table.roles import Vocabulary
 
 ROLE, LABEL = "role", "label"
-# Headers from the class's own words, mixed in with the document's to test the model.
+# So many of the class's own words are mixed in with the document's to test the model.
 CONTROLS = 6
 _FIGURES = ("money", "number", "integer")
 
@@ -38,6 +38,18 @@ class Decisions:
         earlier = self.quizzes.get(quiz.name)
         self.quizzes[quiz.name] = replace(quiz, items={**(earlier.items if earlier else {}), **items})
         self.picks |= {(quiz.name, item): picks[quiz.name, item] for item in items}
+
+    def add_codes(self, quiz: Quiz, picks: Picks) -> None:
+        self.add(quiz, picks)
+        if asked := self.quizzes[quiz.name].items:
+            lists = self._class.meanings[quiz.name.removeprefix(codes.QUIZ)]
+            plain = {
+                name: [w for w in words if w.replace(" ", "").isalpha()] for name, words in lists.items()
+            }
+            named = [(words[0], name) for name, words in plain.items() if words and name != NONE]
+            controls = {word: name for word, name in named[:CONTROLS] if word not in asked}
+            self.quizzes[quiz.name] = replace(quiz, items={**asked, **{w: compact(w) for w in controls}})
+            self.known |= {(quiz.name, word): name for word, name in controls.items()}
 
     def add_structure(self, recovered: list[Recovered], labels: dict[str, str]) -> None:
         self.recovered = recovered
@@ -62,13 +74,15 @@ class Decisions:
         quiz = Quiz(LABEL, question, label_choices(self._class), {text: compact(text) for text in new})
         self.add(quiz, {(LABEL, text): name for text, name in new.items()})
 
-    def blueprints(self, attempt: Attempt) -> dict[str, Blueprint]:
-        """The attempt supplies the codes that each shape prints."""
+    def blueprints(self, draft: Attempt, attempt: Attempt) -> dict[str, Blueprint]:
+        """The draft's blueprints with the picks applied. `attempt` shows which codes each shape prints."""
+        drafted = {table.blueprint.id: table.blueprint for table in draft.plan.reading.tables}
         made = {found.shape.blueprint.id: self._with_roles(found) for found in self.recovered}
         for table in attempt.plan.reading.tables:
-            blueprint = made.get(table.blueprint.id, table.blueprint)
+            if (blueprint := (drafted | made).get(table.blueprint.id)) is None:
+                continue
             for kind in self._class.meanings:
-                printed = codes.printed_codes(table, self._class, kind)
+                printed = codes.printed_codes(attempt, table, self._class, kind)
                 if meant := {
                     text: name for text, name in self._of(codes.QUIZ + kind).items() if text in printed
                 }:

@@ -48,6 +48,15 @@ class Verdict(Struct, frozen=True):
     soundness: float
 
 
+def is_damaged(lines: Sequence[str], table: PlainTable) -> bool:
+    """Whether a short delimited text has cells that look run together or cut in two."""
+    text = "\n".join(lines)
+    if len(text) > WHOLE_CHARACTERS:
+        return False
+    violations = sanity.check(grid_of(table), text, table.header_rows).violations
+    return any(violation.rule in ("merged", "split-number", "brackets") for violation in violations)
+
+
 def decompose(client: Client, lines: Sequence[str], draft: list[PlainTable]) -> list[PlainTable]:
     """The model's tables. Raises `ModelError` where they do not hold, or are clearly worse than the draft."""
     text = "\n".join(lines)

@@ -62,7 +62,7 @@ def repair(client: Client, attempt: Attempt) -> Survey | None:
                 line, fits = lines[fix.page, fix.line], fix.role != "heading"
                 body[fix.line] = place_line(line, fix.cells, home.columns, survey.decimal_mark, fits)
         fixed = [_with_lines(grid, changed.get(id(grid))) for grid in survey.grids]
-        return replace(survey, grids=fixed) if answer.lines else None
+        return survey.with_grids(fixed) if answer.lines else None
 
     material = sections(
         mismatches=quote("\n".join(finding.message for finding in attempt.findings)),

@@ -24,6 +24,8 @@ Turn = Callable[[Attempt], Proposal | None]
 _MISREAD = frozenset({"line-left-out", "unreadable-value"})
 # With no table found by geometry, the structure agent looks at this many of the first pages.
 _FIRST_PAGES = 2
+# The other shapes find their tables by rules of their own, so roles and grids mean nothing to them.
+_GRID_SHAPES = ("ledger", "list")
 
 
 def _asks_meaning(attempt: Attempt) -> bool:
@@ -42,13 +44,17 @@ class Team:
         """A proven draft is still open if a `wanted` field has no column while some column has no field."""
         self._client, self._vocabulary, self._class = client, vocabulary, vocabulary.table_class
         self._draft, self._pictures = draft, pictures
+        self._reads_grids = self._class.shape in _GRID_SHAPES
         self._always = client.settings.always
         self._decisions = Decisions(vocabulary, client.settings.model)
         self._pages: set[int] = set()
+        self._coded = draft
+        """The attempt whose codes were asked about."""
         tables = draft.plan.reading.tables
         is_new = not tables or any(table.blueprint.author == RULES for table in tables)
         has_gaps = any(self._has_gap(table.blueprint, wanted) for table in tables)
-        self._is_open = self._always or (is_new and (draft.status != "verified" or has_gaps))
+        is_open = self._always or (is_new and (draft.status != "verified" or has_gaps))
+        self._is_open = is_open and self._reads_grids
 
     def alone(self, lock: Callable[[str], AbstractContextManager[None]]) -> AbstractContextManager[None]:
         """The layout's lock, where there is something to learn about it."""
@@ -78,10 +84,15 @@ class Team:
 
     def turns(self) -> list[tuple[str, Turn]]:
         """In order, each with the words for what it does."""
-        return [
-            ("recover the table's structure", self._structure),
+        words: list[tuple[str, Turn]] = [
             ("explain the codes", self._codes),
             ("confirm its answers", self._confirmation),
+        ]
+        if not self._reads_grids:
+            return words
+        return [
+            ("recover the table's structure", self._structure),
+            *words,
             ("read the cells", self._content),
             ("repair the rows", self._repair),
         ]
@@ -108,19 +119,19 @@ class Team:
         if not self._pages:
             return None
         decisions.add_structure(*recover(self._client, self._class, document, wanted, self._pages))
-        return self._proposed(latest, confirmed=False)
+        return self._proposed(confirmed=False)
 
     def _codes(self, latest: Attempt) -> Proposal | None:
-        if not (_asks_meaning(latest) or self._always or (self._is_open and latest.status != "verified")):
+        if not (_asks_meaning(latest) or (self._is_open and (self._always or latest.status != "verified"))):
             return None
-        quizzes = codes.code_quizzes(latest, self._class)
+        self._coded, quizzes = latest, codes.code_quizzes(latest, self._class)
         picks = choose(self._client, "codes", brief(self._class, "codegen"), quizzes)
         picks = {
             key: pick for key, pick in codes.plausible(picks, latest, self._class).items() if pick != NONE
         }
         for quiz in quizzes:
-            self._decisions.add(quiz, picks)
-        return self._proposed(latest, confirmed=False) if picks else None
+            self._decisions.add_codes(quiz, picks)
+        return self._proposed(confirmed=False) if picks else None
 
     def _confirmation(self, latest: Attempt) -> Proposal | None:
         """No sum proves which date is which, or what a code means. So the model must say it all again."""
@@ -138,12 +149,14 @@ class Team:
             or not found.shape.grids
             or (detector.QUIZ, found.shape.blueprint.id) in decisions.picks
         ]
-        return self._proposed(latest, confirmed=True)
+        return self._proposed(confirmed=True)
 
-    def _proposed(self, latest: Attempt, *, confirmed: bool) -> Proposal:
+    def _proposed(self, *, confirmed: bool) -> Proposal:
         start = self._draft.proposal
         return replace(
-            start, decided={**start.decided, **self._decisions.blueprints(latest)}, confirmed=confirmed
+            start,
+            decided={**start.decided, **self._decisions.blueprints(self._draft, self._coded)},
+            confirmed=confirmed,
         )
 
     def _content(self, latest: Attempt) -> Proposal | None:

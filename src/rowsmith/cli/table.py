@@ -1,14 +1,16 @@
 """`rowsmith table`: the tables of any file, with no class."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from rowsmith.cli.options import PasswordOption, StoreOption
+from rowsmith.cli import options
 from rowsmith.cli.terminal import printable, stdout, tell
 from rowsmith.core.errors import DocumentError, UsageError
+from rowsmith.core.job import ModelSettings
 
 if TYPE_CHECKING:
     from rowsmith.batch.inputs import Input
@@ -32,8 +34,17 @@ def table(
     format: Annotated[
         Format | None, typer.Option("--format", help="By default CSV, or a drawn table on a terminal.")
     ] = None,
-    password: PasswordOption = None,
-    store: StoreOption = None,
+    model: options.ModelOption = None,
+    base_url: options.BaseUrlOption = None,
+    critique: Annotated[
+        bool, typer.Option(help="Whether a model's table goes to a critic and is tried again.")
+    ] = True,
+    max_calls: options.MaxCallsOption = None,
+    max_tokens: options.MaxTokensOption = None,
+    calls_per_minute: options.CallsPerMinuteOption = None,
+    model_timeout: options.ModelTimeoutOption = None,
+    password: options.PasswordOption = None,
+    store: options.StoreOption = None,
 ) -> None:
     """Print the tables in PDFs, scans, workbooks, CSV files or pasted text, in their own words.
 
@@ -44,6 +55,9 @@ def table(
     """
     from rowsmith.tabulate import tabulate
 
+    limits = {"max_calls": max_calls, "max_tokens": max_tokens, "calls_per_minute": calls_per_minute}
+    settings = options.model_settings(model, base_url, timeout=model_timeout, critique=critique, **limits)
+    improve = _improver(settings) if settings else None
     failed = False
     inputs = _inputs(paths or [], out)
     for index, source in enumerate(inputs):
@@ -53,6 +67,7 @@ def table(
             tell(f"Error: {error}", "red")
             failed = True
             continue
+        found = improve(source.name, found) if improve and found.tables else found
         if not found.tables:
             tell(f"{source}: no table found.", "yellow")
             failed = True
@@ -66,6 +81,26 @@ def table(
                 stream.write(between + _encoded(source.name, found, format))
     if failed:
         raise typer.Exit(1)
+
+
+def _improver(settings: ModelSettings) -> "Callable[[str, Tabulation], Tabulation]":
+    from rowsmith.agents.client import Client
+    from rowsmith.agents.endpoint import Endpoint
+    from rowsmith.tabulate import with_model
+
+    endpoint = Endpoint(settings)
+    told: set[str] = set()
+
+    def improve(name: str, found: "Tabulation") -> "Tabulation":
+        client = Client(endpoint)
+        found = with_model(found, client)
+        for warning in client.warnings:
+            if warning not in told:
+                tell(f"Warning: {name}: {warning}", "yellow")
+        told.update(client.warnings)
+        return found
+
+    return improve
 
 
 def _inputs(paths: list[Path], out: Path | None) -> "list[Input]":
