@@ -1,15 +1,19 @@
 """One CSV or XLSX export of all that a run published."""
 
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from rowsmith.batch.outcome import Outcome, Summary
+from msgspec.structs import replace
+
+from rowsmith.batch.outcome import Combined, Outcome, Summary
 from rowsmith.core.errors import UsageError
 from rowsmith.core.files import temporary_beside
 from rowsmith.core.job import Job
 from rowsmith.output.export import Exporter, ExportFormat, InputLine
-from rowsmith.output.folder import OutputFolder, writing
+from rowsmith.output.folder import SUMMARY_FILE, OutputFolder, writing
+from rowsmith.output.jsonl import indented
 from rowsmith.output.report import report_of
 from rowsmith.output.sheets import Exported
 from rowsmith.store import Store
@@ -24,6 +28,7 @@ def combined_format(path: Path) -> ExportFormat:
 
 
 def combine(path: Path, job: Job, summary: Summary, folder: OutputFolder | None) -> None:
+    """The folder's summary then names the file, so that a later answer or acceptance can renew it."""
     temporary = temporary_beside(path)
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -33,6 +38,19 @@ def combine(path: Path, job: Job, summary: Summary, folder: OutputFolder | None)
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)
+    if folder:
+        combined = Combined(str(path.absolute()), _sha256(path))
+        folder.put(folder.root / SUMMARY_FILE, indented(replace(summary, combined=combined)))
+
+
+def is_as_written(combined: Combined) -> bool:
+    path = Path(combined.path)
+    return path.is_file() and _sha256(path) == combined.sha256
+
+
+def _sha256(path: Path) -> str:
+    with writing(path), path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def write_combined(

@@ -58,6 +58,13 @@ def outcome_of(document: Input, report: Report, unchanged: bool = False) -> Outc
     )
 
 
+class Combined(Struct, frozen=True):
+    """The combined export, as it was written."""
+
+    path: str
+    sha256: str
+
+
 class Summary(Struct, frozen=True, kw_only=True):
     """`summary.json`."""
 
@@ -73,6 +80,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     seconds: float
     documents: list[Outcome]
     skipped: list[Skipped]
+    combined: Combined | None = None
 
 
 def summary_of(table_class: str, documents: list[Outcome], skipped: list[Skipped], seconds: float) -> Summary:

@@ -16,9 +16,13 @@ from rowsmith.core.version import VERSION
 COMMANDS = {
     "extract": ("extract:extract", "Turn documents into checked records."),
     "table": ("table:table", "Print the tables in documents, with no class."),
+    "review": ("review:review", "See each page beside its records, flagged documents first."),
+    "answer": ("review:answer", "Answer a held-back document's questions, and read it again."),
+    "accept": ("review:accept", "Publish a held-back document, as it is or corrected."),
     "class": ("classes:app", "Register, list, show and remove classes of table."),
     "mapper": ("mappers:app", "Read, edit, test, pin and share mapper scripts."),
     "blueprint": ("blueprints:app", "Show and correct the layouts that have been met."),
+    "serve": ("serve:serve", "Run the HTTP service and its page for analysts."),
     "doctor": ("doctor:doctor", "Say which sandbox, model, OCR and store are in use."),
     "cache": ("doctor:cache_app", "Clear cached OCR and model answers."),
 }

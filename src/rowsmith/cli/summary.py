@@ -69,6 +69,12 @@ def print_summary(summary: Summary, output: Path | None, combined: Path | None) 
     _print_next_steps(summary, output, combined)
 
 
+def print_outcome(outcome: Outcome, output: Path) -> None:
+    """What became of one document that a person has acted on."""
+    _print_warnings([outcome], _MOST_LISTED)
+    _print_document(outcome, output, None)
+
+
 def _print_warnings(documents: list[Outcome], limit: int) -> None:
     """A warning that many documents share is given once."""
     sources: dict[str, list[str]] = {}
@@ -100,10 +106,12 @@ def _print_document(outcome: Outcome, output: Path | None, most_findings: int | 
     tell(f"{outcome.source}: {outcome.status}, {size}{remark}", colour)
     if outcome.status == "unproven":
         tell("  No check failed, but it prints too little to prove that no row is missing.")
+    if outcome.status == "accepted" and outcome.findings:
+        tell("  It was accepted with these findings:")
     shown = outcome.findings[:most_findings]
     for finding in shown:
         tell(f"  {_located(finding)} [{finding.cause}]")
-        if finding.question:
+        if finding.question and not outcome.published:
             _print_question(finding.question, outcome.name, output)
     if outcome.finding_count > len(shown):
         report = "its report" if output else "the report that -o DIR writes"
@@ -111,7 +119,8 @@ def _print_document(outcome: Outcome, output: Path | None, most_findings: int | 
 
 
 def _print_question(question: Question, name: str, output: Path | None) -> None:
-    tell(f"    Choices: {' | '.join(question.choices)}")
+    others = {"column": ("none",), "meaning": tuple(f"{code}=MEANING" for code in question.choices[:1])}
+    tell(f"    Choices: {' | '.join(question.choices + others.get(question.kind, ()))}")
     if output:
         tell(f"    Answer with: {command_line('answer', output, name, 'CHOICE')}")
     elif question.kind in _FILE_OPTIONS:

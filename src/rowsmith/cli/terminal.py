@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +18,8 @@ EXIT_REVIEW = 3
 
 # Control characters start terminal escapes, and the direction marks reorder what a person reads.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLAIN_ON_WINDOWS = re.compile(r"[\w.:/\\-]+")
+_ACTIVE_ON_WINDOWS = re.compile(r'["\u201c-\u201e`\r\n]|\$(?=[\w({])|%(?=.*%)')
 
 
 def printable(text: str) -> str:
@@ -46,7 +47,13 @@ def stdout() -> Iterator[IO[bytes]]:
         raise OutputError("output-unwritable", f"stdout cannot be written: {error.strerror}.") from error
 
 
+def shell_word(word: str) -> str:
+    """One argument, as it is safe to paste into this platform's shell."""
+    if os.name != "nt":
+        return shlex.quote(word)
+    # No quoting serves both cmd and PowerShell, so what either would act on inside quotes is masked.
+    return word if _PLAIN_ON_WINDOWS.fullmatch(word) else f'"{_ACTIVE_ON_WINDOWS.sub("?", word)}"'
+
+
 def command_line(*words: object) -> str:
-    """A `rowsmith` command that is safe to paste into this platform's shell."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["rowsmith", *map(str, words)])
+    return " ".join(["rowsmith", *(shell_word(str(word)) for word in words)])

@@ -116,6 +116,9 @@ def _csv_cell(value: object) -> object:
 
 def _check_rows(report: Report) -> Iterator[list[object]]:
     yield _check_row("status", report.status, None, Finding("", f"{report.name}, SHA-256 {report.sha256}"))
+    if accepted := report.acceptance:
+        told = f"By {accepted.by} at {accepted.at}, with {len(accepted.changes)} change(s): {accepted.reason}"
+        yield _check_row("acceptance", "", None, Finding("", told))
     for check in report.checks:
         for finding in check.findings:
             yield _check_row(check.name, "failed", check.compared, finding)

@@ -23,7 +23,10 @@ FORMATS: tuple[Format, ...] = ("jsonl", "csv", "xlsx")
 WORK_FOLDER = ".rowsmith"
 """Holds the lock and the files being written, and marks a folder as Rowsmith's output."""
 SUMMARY_FILE = "summary.json"
-OWN_ENTRIES = frozenset({"records", "review", "tables", "provenance", "reports", SUMMARY_FILE})
+VIEW_FOLDER = "view"
+OWN_ENTRIES = frozenset(
+    {"records", "review", "tables", "provenance", "reports", "accepted", VIEW_FOLDER, SUMMARY_FILE}
+)
 
 _REPORT = msgspec.json.Decoder(Report)
 _TABLES = msgspec.json.Decoder(TablesFile)
@@ -65,6 +68,10 @@ class OutputFolder:
 
     def provenance_path(self, name: str) -> Path:
         return self._path("provenance", name, "jsonl")
+
+    def evidence_path(self, name: str, format: Format) -> Path:
+        """Of a corrected document: its records as they were read, and the workbook that corrected them."""
+        return self._path("accepted", name, format)
 
     def names(self) -> list[str]:
         """Every document that has a report, in order."""
@@ -112,6 +119,14 @@ class OutputFolder:
             for path, data in zip((tables, provenance), encode_places(result), strict=True):
                 self.put(path, data)
         self.commit(report, result.records)
+
+    def write_corrected(
+        self, report: Report, records: Sequence[Json], places: Sequence[RecordPlaces]
+    ) -> None:
+        """Replace a document's records and their provenance. Its verbatim tables stay."""
+        self._remove(self.report_path(report.name))
+        self.put(self.provenance_path(report.name), ENCODER.encode_lines(places))
+        self.commit(report, records)
 
     def commit(self, report: Report, records: Sequence[Json]) -> None:
         """Put the records where the report's status says, then the report, and remove every other copy."""

@@ -1,12 +1,14 @@
 """The report: everything about one document's run except its records."""
 
+from collections.abc import Sequence
+from typing import Any
 from urllib.parse import urlsplit
 
 from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from rowsmith.core.job import Job
-from rowsmith.core.result import PUBLISHED, Finding, MapperUse, Result, Status
+from rowsmith.core.result import PUBLISHED, Check, Finding, MapperUse, Result, Status
 from rowsmith.core.table import Json, LeftOut
 
 
@@ -17,6 +19,26 @@ class ReportedCheck(Struct, frozen=True):
     fields: tuple[str, ...]
     complete: bool
     findings: tuple[Finding, ...]
+
+
+class Change(Struct, frozen=True):
+    """One correction. Where `field` is None a whole record was added or removed."""
+
+    record: int | None
+    """The record's number while it was held back, from 1; None for one that was added."""
+    field: str | None
+    before: Any
+    after: Any
+
+
+class Acceptance(Struct, frozen=True, kw_only=True):
+    by: str
+    at: str
+    reason: str
+    held_for: tuple[Finding, ...]
+    """What had held the document back. The report's own findings are those that still stand."""
+    workbook: str | None = None
+    changes: tuple[Change, ...] = ()
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -48,15 +70,27 @@ class Report(Struct, frozen=True, kw_only=True):
     job: Job
     stamp: str = ""
     """A hash of all that decided the result besides the file. Empty where another try could end otherwise."""
+    acceptance: Acceptance | None = None
 
     @property
     def published(self) -> bool:
         return self.status in PUBLISHED
 
 
+def reported(checks: Sequence[Check]) -> tuple[ReportedCheck, ...]:
+    return tuple(
+        ReportedCheck(c.name, c.passed, c.compared, c.fields, c.complete, c.findings) for c in checks
+    )
+
+
+def proven_fields(checks: Sequence[ReportedCheck]) -> tuple[str, ...]:
+    proven = {name for check in checks if check.passed for name in check.fields}
+    doubted = {name for check in checks if check.findings for name in check.fields}
+    return tuple(sorted(proven - doubted))
+
+
 def report_of(result: Result, job: Job, source: str | None = None, stamp: str = "") -> Report:
-    proven = {name for check in result.checks if check.passed for name in check.fields}
-    doubted = {name for check in result.checks if check.findings for name in check.fields}
+    checks = reported(result.checks)
     return Report(
         name=result.name,
         status=result.status,
@@ -67,11 +101,8 @@ def report_of(result: Result, job: Job, source: str | None = None, stamp: str = 
         records=len(result.records),
         findings=tuple(result.findings),
         warnings=result.warnings,
-        proven=tuple(sorted(proven - doubted)),
-        checks=tuple(
-            ReportedCheck(c.name, c.passed, c.compared, c.fields, c.complete, c.findings)
-            for c in result.checks
-        ),
+        proven=proven_fields(checks),
+        checks=checks,
         context=tuple(table.context for table in result.tables),
         index=result.index,
         left_out=result.left_out,

@@ -57,17 +57,19 @@ class Layout:
     """With `one_sheet`, as for CSV, every record is one row and a list of objects is JSON in its cell."""
 
     def __init__(self, table_class: TableClass, schema: Json | None, one_sheet: bool = False) -> None:
-        self._root = read_slots(record_schema(table_class.schema if schema is None else schema))
-        self._dates = {slot.dotted for slot in self._root.walk() if slot.format == "date"}
+        self.root = read_slots(record_schema(table_class.schema if schema is None else schema))
+        self._dates = {slot.dotted for slot in self.root.walk() if slot.format == "date"}
         self._one_sheet = one_sheet
-        self._lists = {s.dotted: s for s in self._root.walk() if s.is_list and s.children and not one_sheet}
-        fields = [slot.dotted for slot in self._root.children]
+        self.lists = {s.dotted: s for s in self.root.walk() if s.is_list and s.children and not one_sheet}
+        fields = [slot.dotted for slot in self.root.children]
         # A subtable's rows repeat their record's key, so that the sheet can be read by itself.
-        self._key = [name for name in table_class.key if name in fields][:1]
+        self.key = [name for name in table_class.key if name in fields][:1]
         options = _export_options(table_class)
         self._splits = {name: sheet for name, sheet in options.split_by.items() if not one_sheet}
         sums = options.sums
         self._sums = sums if sums and sums.field in fields and not sums.columns.keys() & fields else None
+        self.record_sheets = [MAIN_SHEET, *self._splits.values()]
+        self.summed = list(self._sums.columns) if self._sums else []
 
     def columns(self, documents: Iterable[Exported]) -> dict[str, list[str]]:
         """The headers of each sheet: the schema's fields, then any others that the records hold."""
@@ -75,21 +77,21 @@ class Layout:
         for document in documents:
             for row in self.rows(document):
                 found[row.sheet].update(row.values)
-        sheets = sorted(found, key=lambda sheet: sheet in self._lists)
-        return {sheet: list(dict.fromkeys([*self._declared(sheet), *found[sheet]])) for sheet in sheets}
+        sheets = sorted(found, key=lambda sheet: sheet in self.lists)
+        return {sheet: list(dict.fromkeys([*self.declared(sheet), *found[sheet]])) for sheet in sheets}
 
     def rows(self, document: Exported) -> Iterator[SheetRow]:
         meanings = self._meanings(document.report)
         for number, record in enumerate(document.records, 1):
             sheet = next((sheet for name, sheet in self._splits.items() if record.get(name)), MAIN_SHEET)
-            key = {name: record.get(name) for name in self._key}
+            key = {name: record.get(name) for name in self.key}
             yield from self._rows_of(sheet, number, "", record | self._summed(record, meanings), key)
 
     def _rows_of(self, sheet: str, number: int, prefix: str, item: Json, key: Json) -> Iterator[SheetRow]:
         values = dict(key) if prefix else {}
         lists = []
-        for name, value in _flattened(item):
-            if prefix + name in self._lists:
+        for name, value in flattened(item):
+            if prefix + name in self.lists:
                 lists.append((prefix + name, value or ()))
             else:
                 values[name] = self._cell(prefix + name, value)
@@ -109,11 +111,11 @@ class Layout:
                 return date.fromisoformat(value)
         return value
 
-    def _declared(self, sheet: str) -> list[str]:
-        holder = self._lists.get(sheet, self._root)
+    def declared(self, sheet: str) -> list[str]:
+        holder = self.lists.get(sheet, self.root)
         names = [".".join(slot.path[len(holder.path) :]) for slot in holder.leaves() if self._is_column(slot)]
-        if holder is not self._root:
-            return self._key + names
+        if holder is not self.root:
+            return self.key + names
         if sums := self._sums:
             place = names.index(sums.after) + 1 if sums.after in names else len(names)
             names[place:place] = sums.columns
@@ -121,7 +123,7 @@ class Layout:
 
     def _is_column(self, slot: Slot) -> bool:
         """An object with free keys has no column of its own: each key that occurs makes one."""
-        return slot.dotted not in self._lists and "object" not in slot.types
+        return slot.dotted not in self.lists and "object" not in slot.types
 
     def _meanings(self, report: Report) -> dict[str, str]:
         if self._sums is None:
@@ -144,10 +146,10 @@ class Layout:
         return {column: sum(found) for column, found in parts.items() if found}
 
 
-def _flattened(item: Json, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flattened(item: Json, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in item.items():
         if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{name}.")
+            yield from flattened(value, f"{prefix}{name}.")
         elif value is not None:
             yield prefix + name, value
 

@@ -1,7 +1,7 @@
 """An XLSX file, written row by row, in which numbers and dates are real and text is never a formula."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import count
@@ -20,6 +20,15 @@ _EXACT_BELOW = 10**15
 _NARROWEST, _WIDEST = 13, 60
 
 
+def worksheet_name(name: str, taken: Iterable[str]) -> str:
+    """The nearest name that the format allows and no other sheet has."""
+    others = {other.lower() for other in taken}
+    clean = _NOT_IN_SHEET_NAME.sub("_", name) or "_"
+    endings = (f" ({number})" if number > 1 else "" for number in count(1))
+    names = (clean[: _LONGEST_SHEET_NAME - len(ending)] + ending for ending in endings)
+    return next(name for name in names if name.lower() not in others)
+
+
 class Workbook:
     def __init__(self, stream: IO[bytes]) -> None:
         self._book = xlsxwriter.Workbook(stream, {"constant_memory": True, "use_zip64": True})
@@ -35,12 +44,8 @@ class Workbook:
         return self._sheets[-1]
 
     def new_worksheet(self, name: str) -> Any:
-        """Under the nearest name that the format allows and no other sheet has."""
-        taken = {sheet.get_name().lower() for sheet in self._book.worksheets()}
-        clean = _NOT_IN_SHEET_NAME.sub("_", name) or "_"
-        endings = (f" ({number})" if number > 1 else "" for number in count(1))
-        names = (clean[: _LONGEST_SHEET_NAME - len(ending)] + ending for ending in endings)
-        return self._book.add_worksheet(next(name for name in names if name.lower() not in taken))
+        taken = [sheet.get_name() for sheet in self._book.worksheets()]
+        return self._book.add_worksheet(worksheet_name(name, taken))
 
     def close(self) -> None:
         """Raises `OSError`."""
