@@ -179,3 +179,10 @@ def test_table_with_a_title_of_its_own_does_not_go_on_from_the_page_before(repor
     report.text(75, 44, "Table 4. Staff a year later")
     report.rows(COLUMNS, 60, FIGURES)
     assert report.grids() == [FIGURES, FIGURES]
+
+
+def test_first_figures_centred_on_a_wrapped_label_are_not_header(report):
+    report.rows(COLUMNS, 100, FIGURES[:1])
+    report.rows(COLUMNS, 115, [["North and"], ["", "1,204", "9.6%"], ["East"]], 5.5)
+    report.rows(COLUMNS, 140, FIGURES[2:], 14)
+    assert report.grids() == [[FIGURES[0], ["North and East", "1,204", "9.6%"], *FIGURES[2:]]]

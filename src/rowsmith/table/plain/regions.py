@@ -143,7 +143,8 @@ def _grow_body(lines: Sequence[CellLine], start: int, limit: int, of_text: bool)
             loose += line.cells[0].x0 < body.fullest.cells[0].x1
             continue
         counts = of_text or has_figures(line)
-        if not counts and body.is_new_header(line, gap > SET_APART):
+        wraps = gap < WRAP_GAP / 2 and at == stop and line.cells[0].x0 > body.fullest.cells[0].x1
+        if not counts and not wraps and body.is_new_header(line, gap > SET_APART):
             break
         if body.agrees(line, of_text):
             if counts or at == stop or any(cell.type == "blank" for cell in line.cells):

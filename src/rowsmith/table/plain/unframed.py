@@ -17,6 +17,8 @@ from rowsmith.table.plain.tiers import header_rows
 RULE_REACH = 2.0
 # The most lines in the header of a table of text, and the most lines of figures in any header.
 TEXT_HEADER_LINES, FIGURE_LABEL_LINES = 4, 2
+# A label is indented by at most this many font sizes.
+INDENT = 4.0
 # A rule parts two rows when it runs along this share of the table.
 ROW_RULE_SHARE = 0.7
 
@@ -60,6 +62,8 @@ def _past_figure_labels(lines: Sequence[CellLine], region: Region, ruled: Sequen
     """The first lines of figures are labels if the header's rule is under them, or only they have no stub."""
     start, stub_end = region.start, lines[region.stop - 1].cells[0].x1
     bare = [line.cells[0].x0 > stub_end for line in lines[start : region.stop]]
+    if bare[0] and start > region.top and _is_stub(lines[start - 1], lines[region.stop - 1].cells[0]):
+        return start
     ruled_above = any(region.top < at <= start for at in ruled)
     if not ruled_above or bare[0] or lines[start].cells[0].type != "text":
         for at in range(start + 1, min(start + FIGURE_LABEL_LINES + 1, region.stop - 2)):
@@ -76,7 +80,12 @@ def _body_start(lines: Sequence[CellLine], region: Region, ruling: Ruling, x0: f
     ruled = [at for at in reach if ruling.parts(middle(lines[at - 1].line), middle(lines[at].line), x0, x1)]
     if region.of_text:
         return _text_body_start(lines, region.start, ruled)
-    start, stub = _past_figure_labels(lines, region, ruled), lines[region.start].cells[0]
+    start = _past_figure_labels(lines, region, ruled)
+    stub = next(
+        line.cells[0]
+        for line in lines[region.start : region.stop]
+        if line.cells[0].x0 < x0 + INDENT * line.size
+    )
     while start > region.top and start not in ruled and _is_stub(lines[start - 1], stub):
         start -= 1
     under_labels = [at for at in ruled if at <= start and any(map(is_tabular, lines[region.top : at]))]
