@@ -169,3 +169,9 @@ def english_statement(month=3, rows=8):
     above.append(f"Opening balance: {_dollars(opening)}")
     headers = ["Date", "Description", "Amount", "Balance"]
     return _pdf(above, headers, lines, [f"Closing balance: {_dollars(balance)}"], (2, 3)), records
+
+
+def is_exact(records, right):
+    return len(records) == len(right) and all(
+        r == r | wanted for r, wanted in zip(records, right, strict=True)
+    )

@@ -60,7 +60,8 @@ def improves(new: Attempt, old: Attempt) -> bool:
         noticed = old.status == "unproven" and bool(new.mismatches)
         return _keeps_values(new, old) and (new.status == old.status or noticed)
     if not new.published:
-        return old.status == "failed" or (new.adds_up and len(new.findings) < len(old.findings))
+        fewer = len(new.findings) < len(old.findings)
+        return old.status == "failed" or (fewer and (new.adds_up or _keeps_values(new, old)))
     if new.proposal.transcribed and new.status != "verified":
         return False
     if not old.mismatches:
