@@ -39,6 +39,11 @@ def test_sign_lost_in_one_column_is_a_finding(read):
     assert read(BEFORE_TAX + tax).status == "review"
 
 
+@pytest.mark.parametrize("label", ["IIII Total income", "Tqtxl incqme", ""])
+def test_total_whose_label_is_misread_is_known_by_its_place(read, label):
+    assert first(read(BEFORE_TAX.replace("Total income", label) + TAX))["total_income"] == 1020
+
+
 def test_dash_is_nil_and_a_missing_line_is_null(read):
     record = first(read(BEFORE_TAX + "Tax expense | - | -\nProfit for the period | 509.50 | 440.75"))
     assert (record["tax_expense"], record["finance_costs"]) == (0, None)

@@ -50,7 +50,8 @@ class RollUp:
     def _total_field(self, node: Node) -> str | None:
         """A total that does not say of what counts only where it closes its part and covers most of it."""
         row, meaning = node.line.row, self._senses[node.line.row].meaning
-        if meaning == BARE_TOTAL or (meaning is None and node.line.total):
+        alike = len({(sign, term.line.sign, term.line.result) for sign, term in node.terms}) == 1
+        if meaning == BARE_TOTAL or (meaning is None and (node.line.total or alike)):
             meaning = BARE_TOTAL
             rows = [at for at, sense in enumerate(self._senses) if sense.part == node.line.part]
             if row != rows[-1] or 2 * len(list(node.walk())) <= len(rows):

@@ -20,7 +20,7 @@ SHORTEST_MISREAD = 5
 
 _SIGNS = re.compile("([$£€¥₹%])")
 _STRAY_END = re.compile(r"(?: \S\S)+$")
-_NUMBERING = re.compile(r"\d+|[a-z]|x{0,3}(?:i[xv]|v?[il]{0,3})|[$£€¥₹]")
+_NUMBERING = re.compile(r"\d+|[a-z]|[ivxl]+|[$£€¥₹]")
 
 
 def words_of(text: str) -> list[str]:
