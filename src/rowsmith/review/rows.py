@@ -14,7 +14,7 @@ from rowsmith.output.places import Place, Places, RecordPlaces
 Spot = tuple[int, int, float, float, float, float, str]
 """A place as page, line, box and text."""
 # In characters: room for a short header, and a cap for long descriptions.
-_NARROWEST, _WIDEST = 6, 34
+_NARROWEST, _WIDEST = 6, 26
 _CENTS = 2
 
 

@@ -22,7 +22,7 @@ class Records {
     Object.assign(this, { base, about, onChoose, chunks: [], loading: [], chosen: null, open: true });
     this.flagged = new Set(about.findings.map(({ page, line }) => `${page}:${line}`));
     const holder = byId("records");
-    const widths = about.columns.map(({ width }) => `${width + 3}ch`);
+    const widths = about.columns.map(({ width }) => `${width + 2}ch`);
     holder.style.setProperty("--columns", [`${String(about.records).length + 3}ch`, ...widths].join(" "));
     holder.ariaRowCount = about.rows + 1;
     const names = about.columns.map((column) => this.cell("columnheader", column, column.name));

@@ -107,6 +107,7 @@ const KEYS = {
   "+": () => state.pages?.zoomBy(1),
   "=": () => state.pages?.zoomBy(1),
   "-": () => state.pages?.zoomBy(-1),
+  s: () => document.querySelector("main").classList.toggle("stacked"),
   "/": () => byId("filter").focus(),
   "?": () => byId("keys").showModal(),
 };
@@ -137,7 +138,7 @@ async function start() {
   byId("filter").oninput = listDocuments;
   byId("page-number").onchange = (event) => state.pages?.open(Math.round(event.target.value), 0);
   byId("keys").onclick = () => byId("keys").close();
-  const buttons = { "page-before": "[", "page-after": "]", "zoom-out": "-", "zoom-in": "+", "show-keys": "?" };
+  const buttons = { "page-before": "[", "page-after": "]", "zoom-out": "-", "zoom-in": "+", stack: "s", "show-keys": "?" };
   for (const [id, key] of Object.entries(buttons)) byId(id).onclick = KEYS[key];
   const named = (hash) => batch.documents.find(({ name }) => `#${encodeURIComponent(name)}` === hash);
   const first = named(location.hash) ?? batch.documents.find(({ name }) => name === batch.first) ?? batch.documents[0];
