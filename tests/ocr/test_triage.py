@@ -3,10 +3,12 @@ import sys
 
 import pymupdf
 import pytest
+from msgspec.structs import replace
 
-from rowsmith.core.page import Page, Word
+from rowsmith.core.page import Word
 from rowsmith.document.lines import group_lines
 from rowsmith.document.ocr import needs_ocr
+from rowsmith.document.pdf.page import read_page
 
 PROSE = "\n".join(["Rent for the month was paid in full on 3 May"] * 8)
 
@@ -23,7 +25,7 @@ def made(text="", picture=None, hidden=False, shade=240):
 
 def judged(pdf_page, spelling=str):
     words = [Word(spelling(word[4]), *word[:4], 11) for word in pdf_page.get_text("words")]
-    return needs_ocr(pdf_page, Page(1, 400, 400, group_lines(words, 1)))
+    return needs_ocr(pdf_page, replace(read_page(pdf_page, 1, rules=False), lines=group_lines(words, 1)))
 
 
 WHOLE = (0, 0, 400, 400)
@@ -49,6 +51,10 @@ def test_scan_needs_ocr(traits):
 )
 def test_page_with_nothing_hidden_in_pictures_is_kept(traits):
     assert not judged(made(**traits))
+
+
+def test_chart_with_its_caption_is_kept():
+    assert not judged(made(picture=WHOLE, text="Figure 3: Rents by month"))
 
 
 def test_photograph_with_a_caption_is_kept():

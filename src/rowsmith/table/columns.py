@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rowsmith.core.grid import Cell, Column, ValueType
 from rowsmith.table.cells import VALUES, CellLine
@@ -18,12 +20,12 @@ UNLABELLED_SHARE = 0.3
 LABEL_REACH = 14.0
 
 
-class Cluster(Struct):
+class Cluster(Struct, dict=True):
     x0: float
     x1: float
     cells: list[Cell]
 
-    @property
+    @cached_property
     def type(self) -> ValueType:
         counts = Counter([cell.type for cell in self.cells if cell.type != "blank"])
         if not counts:
@@ -35,7 +37,7 @@ class Cluster(Struct):
             return "date"
         return "money" if counts["money"] else "number"
 
-    @property
+    @cached_property
     def peeled(self) -> bool:
         return 2 * sum([cell.peeled for cell in self.cells]) > len(self.cells)
 
@@ -101,7 +103,8 @@ def cluster_cells(records: Sequence[CellLine]) -> list[Cluster]:
         _add(clusters, cell)
     for cell in odd:
         _add(clusters, cell, widening=False)
-    return sorted(clusters, key=lambda cluster: cluster.x0)
+    # Copies, because a cluster remembers its type from before the text was added.
+    return sorted(map(replace, clusters), key=lambda cluster: cluster.x0)
 
 
 def _affinity(label: Column, cluster: Cluster, kind: ValueType, size: float) -> float:

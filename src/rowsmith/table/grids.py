@@ -76,10 +76,13 @@ def _inherit(
 ) -> tuple[Column, ...] | None:
     """An earlier header's labels over this block's own positions, if its values line up with them."""
     cells = sum(len(cluster.cells) for cluster in clusters)
+    values = [cluster for cluster in clusters if cluster.type in VALUES]
     for shift in dict.fromkeys((0.0, clusters[0].x0 - earlier[0].x0, clusters[-1].x1 - earlier[-1].x1)):
         if shift and (records < 2 or len(clusters) < 3):
             continue
         labels = [replace(column, x0=column.x0 + shift, x1=column.x1 + shift) for column in earlier]
+        if not any(_is_flush(label, cluster, size) for cluster in values for label in labels):
+            continue
         pairs = {
             at: to
             for at, to in pair_labels(labels, clusters, size).items()

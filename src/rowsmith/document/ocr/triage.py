@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 FEW_WORDS = 40
 # Pictures that cover this share of a page with next to no text may hold its content.
 PICTURE_SHARE = 0.15
-# A picture that covers this share of the page may be a scan of it.
-SCAN_SHARE = 0.6
 # At a glance, this share of a page of print is nearly as light (by the second figure) as its lightest parts.
 PAPER_SHARE, PAPER_SHADE = 0.75, 0.6
 GLANCE_DPI = 12
@@ -34,15 +32,16 @@ SAMPLE_LINES = 8
 
 _UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
 _LEGIBLE = re.compile(r"[\w\s.,/()*=$-]|[^\x00-\x7f]")
-_INVISIBLE = 3
+_FIGURE_CAPTION = re.compile(r"(?i)(?:figure|fig\.|chart|graph) \S{0,4}\d")
 
 
 def needs_ocr(pdf_page: pymupdf.Page, page: Page) -> bool:
+    """A scanner's own OCR is read again: it carries no confidence, and misreads figures that ours reads."""
     if page.source == "ocr" or _is_garbled(page):
         return True
     if sum([len(line.words) for line in page.lines]) >= FEW_WORDS:
-        return _is_scan_with_hidden_text(pdf_page)
-    if _is_cover(pdf_page):
+        return False
+    if _is_cover(pdf_page) or any(_FIGURE_CAPTION.match(line.text) for line in page.lines):
         return False
     if _picture_share(pdf_page) >= PICTURE_SHARE and (not page.lines or _is_mostly_paper(pdf_page)):
         return True
@@ -85,14 +84,3 @@ def _picture_share(pdf_page: pymupdf.Page) -> float:
 def _has_outlined_text(pdf_page: pymupdf.Page) -> bool:
     paths = pdf_page.get_cdrawings()
     return sum(item[0] == "c" for path in paths for item in path["items"]) >= OUTLINE_CURVES
-
-
-def _is_scan_with_hidden_text(pdf_page: pymupdf.Page) -> bool:
-    """A scanner's own OCR carries no confidence, and misreads figures that ours reads."""
-    # A scan has more pixels than the page has points, which rules out logos without running the page.
-    pixels = sum(image[2] * image[3] for image in pdf_page.get_images())
-    if pixels < pdf_page.rect.get_area() or _picture_share(pdf_page) < SCAN_SHARE:
-        return False
-    spans = pdf_page.get_texttrace()
-    hidden = sum(len(span["chars"]) for span in spans if span["type"] == _INVISIBLE or not span["opacity"])
-    return 2 * hidden > sum(len(span["chars"]) for span in spans)

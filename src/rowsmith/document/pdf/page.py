@@ -2,10 +2,10 @@
 
 import pymupdf
 
-from rowsmith.core.page import Page
+from rowsmith.core.page import Page, Source
 from rowsmith.document.pdf.layer import upright_layer
 from rowsmith.document.pdf.rules import drawn_rules
-from rowsmith.document.pdf.visibility import hide_unseen
+from rowsmith.document.pdf.visibility import hide_unseen, is_scanners_text
 from rowsmith.document.pdf.words import read_lines
 
 
@@ -14,4 +14,5 @@ def read_page(pdf_page: pymupdf.Page, number: int, rules: bool) -> Page:
     hide_unseen(layer)
     lines = read_lines(layer, number)
     drawn = drawn_rules(layer.shapes) if rules else ()
-    return Page(number, layer.width, layer.height, lines, rules=drawn, turn=float(layer.turn))
+    source: Source = "ocr" if is_scanners_text(layer) else "text"
+    return Page(number, layer.width, layer.height, lines, source, rules=drawn, turn=float(layer.turn))

@@ -5,6 +5,7 @@ Colours and drawing order raise the suspicion. Only then is the page drawn to se
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from statistics import median
 
@@ -37,30 +38,44 @@ def hide_unseen(layer: Layer) -> None:
     backs, covers = _fills_around(placed, layer.shapes)
     view = _View(layer)
     hidden = _watermarks(spans)
+    faint = []
     for index, span in enumerate(spans):
         if span["alpha"] <= _SAME:
             unseen = not view.has_image_at(span["bbox"])
         elif index in covers and _is_covered(span, covers[index], placed, view):
             unseen = True
         else:
-            colour = span["color"]
-            unseen = _look_alike(colour, backs.get(index, _WHITE)) and view.has_ground(span["bbox"], colour)
+            if _look_alike(span["color"], backs.get(index, _WHITE)):
+                faint.append(span)
+            continue
         if unseen:
             hidden.append(span)
+    if faint:
+        view = _View(layer, [span["bbox"] for span in faint])
+        hidden += [span for span in faint if view.has_ground(span["bbox"], span["color"])]
     for span in hidden:
         span["hidden"] = True
 
 
-class _View:
-    """The page as it is drawn, made only when asked for."""
+def is_scanners_text(layer: Layer) -> bool:
+    """Whether most of what `hide_unseen` kept is invisible text over a picture."""
+    kept = [span["alpha"] for run in layer.runs for span in run.spans if "hidden" not in span]
+    return 2 * len([alpha for alpha in kept if alpha <= _SAME]) > len(kept)
 
-    def __init__(self, layer: Layer) -> None:
-        self._layer = layer
+
+class _View:
+    """The page, or the part of it around some boxes, as it is drawn. It is made only when asked for."""
+
+    def __init__(self, layer: Layer, around: Sequence[Box] = ()) -> None:
+        self._layer, self._around = layer, around
         self._zoom = _LOOK_PIXELS / max(layer.width, layer.height, 1.0)
 
     @cached_property
     def _pixels(self) -> pymupdf.Pixmap:
         matrix = pymupdf.Matrix(self._zoom, self._zoom).prerotate(self._layer.turn)
+        if self._around and not self._layer.turn:
+            x0, y0, x1, y1 = zip(*self._around, strict=True)
+            return self._layer.page.get_pixmap(matrix=matrix, clip=(min(x0), min(y0), max(x1), max(y1)))
         pixels: pymupdf.Pixmap = self._layer.page.get_pixmap(matrix=matrix)
         pixels.set_origin(0, 0)
         return pixels
