@@ -135,9 +135,13 @@ class Binder:
         """Pair slots and fields that are each other's one best choice."""
         rivals: dict[tuple[str, bool], list[tuple[Rank, Path]]] = defaultdict(list)
         for slot in slots:
+            # Nothing outranks a field's own name, and ranking every field is slow for a large class.
+            same = self._named.get(slot.name) if len(slot.path) == depth + 1 else None
             ranks = [
                 (rank, name)
-                for name, field in self._named.items()
+                for name, field in (
+                    {slot.name: same} if same and _fits(slot, same.type) else self._named
+                ).items()
                 if (field.level == "document" or not document_only) and _fits(slot, field.type)
                 if (rank := self._meanings[name].rank(slot, slot.path[depth:-1])) is not None
             ]
