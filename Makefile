@@ -9,13 +9,13 @@ PYTHON ?= python3
 BIN := $(VENV)/bin
 endif
 
-.PHONY: demo test lint bench setup
+.PHONY: demo test lint bench cache setup
 
 demo: $(VENV)/installed
 	"$(BIN)/rowsmith" extract examples/statement.pdf --class bank-statement
 
 test: setup
-	"$(BIN)/python" -m pytest --numprocesses auto $(ARGS)
+	"$(BIN)/python" -m pytest --numprocesses auto --dist loadgroup $(ARGS)
 
 lint: setup
 	"$(BIN)/ruff" check .
@@ -26,6 +26,9 @@ lint: setup
 
 bench: $(VENV)/installed-bench
 	"$(BIN)/python" -m benchmarks $(ARGS)
+
+cache: $(VENV)/installed
+	"$(BIN)/python" -m tests.product.example_store cache
 
 setup: $(VENV)/installed-dev
 

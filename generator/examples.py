@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from generator.budgets import budget
 from generator.financials.build import results
 from generator.rent_rolls.build import rent_roll
 from generator.rent_rolls.layouts import RENT_ROLL_LAYOUTS
@@ -28,5 +29,6 @@ def examples() -> list[Sample]:
         "rent-roll.pdf": rent_roll(26, stacked, rows=24),
         "rent-roll.xlsx": rent_roll(26, itemised, rows=24, form="xlsx"),
         "results.pdf": results(1),
+        "budget.pdf": budget(1, heads=3),
     }
     return [replace(sample, name=name) for name, sample in samples.items()]
