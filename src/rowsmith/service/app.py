@@ -6,9 +6,9 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from rowsmith.core.errors import DocumentError, RowsmithError, UsageError
+from rowsmith.core.errors import DocumentError, MapperError, RowsmithError, UsageError
 from rowsmith.core.version import VERSION
-from rowsmith.service import catalogue, home, jobs, results
+from rowsmith.service import catalogue, home, jobs, results, reviews
 from rowsmith.service.guard import Guard
 from rowsmith.service.refusal import Problem, Refusal
 from rowsmith.service.replies import COMPONENTS, described, problem_reply
@@ -39,7 +39,7 @@ def build_app(service: Service) -> FastAPI:
         },
     )
     app.state.service = service
-    for router in (jobs.uploads, jobs.router, results.router, catalogue.router, home.router):
+    for router in (jobs.uploads, jobs.router, results.router, reviews.router, catalogue.router, home.router):
         app.include_router(router)
     for kind in (HTTPException, RequestValidationError, RowsmithError, RecursionError):
         app.add_exception_handler(kind, _answer)
@@ -73,7 +73,7 @@ def _refusal(request: Request, error: Exception) -> Refusal:
             # Not the value that was sent, which may be a password.
             faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
             return Refusal(422, "bad-request", " ".join(faults))
-        case UsageError() | DocumentError():
+        case UsageError() | DocumentError() | MapperError():
             unknown = request.method == "GET" and error.cause.startswith("unknown-")
             return Refusal(404 if unknown else 422, error.cause, error.message)
         case RowsmithError():

@@ -55,6 +55,16 @@ class Retry(Closed):
     password: _Short = ""
 
 
+class Answers(Closed):
+    answers: list[_Text] = Field(min_length=1, max_length=1000, description="Keys of the questions' options.")
+
+
+class Acceptance(Closed):
+    by: _Short = Field(min_length=1, description="Who accepts it.")
+    reason: _Text = Field(min_length=1)
+    workbook: UploadFile | None = Field(None, description="The held records as XLSX, with corrections.")
+
+
 class NewClass(Closed):
     name: _Short
     own_schema: Json = Field(alias="schema", description="The JSON Schema of one record.")

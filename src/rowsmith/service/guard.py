@@ -17,7 +17,7 @@ from rowsmith.service.settings import Settings, is_loopback
 SESSION_COOKIE = "rowsmith-session"
 # A working day.
 SESSION_SECONDS = 12 * 3600
-UPLOAD_PATHS = frozenset({"/jobs", "/extract"})
+_UPLOAD_PATH = re.compile(r"/extract|/jobs|/jobs/\w+/accept")
 # The page that asks for the token. It holds no data.
 _OPEN_PATHS = frozenset({"/", "/home.css", "/home.js", "/icon.svg"})
 # Enough for a large schema: all of any other request, and what an upload may carry besides its file.
@@ -80,7 +80,7 @@ class Guard:
 
     def _limited(self, request: HTTPConnection, receive: Receive) -> Receive:
         """Counts the bytes as they come, since a client need not declare them."""
-        upload = self._settings.max_upload_bytes if request.scope["path"] in UPLOAD_PATHS else 0
+        upload = self._settings.max_upload_bytes if _UPLOAD_PATH.fullmatch(request.scope["path"]) else 0
         left = upload + _FORM_BYTES
         if int(request.headers.get("content-length", 0)) > left:
             raise too_large(upload or _FORM_BYTES)

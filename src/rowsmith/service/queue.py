@@ -13,7 +13,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from rowsmith.batch.inputs import Input
-from rowsmith.batch.outcome import Outcome
+from rowsmith.batch.outcome import Outcome, outcome_of
 from rowsmith.batch.pool import Pool
 from rowsmith.batch.task import Task
 from rowsmith.core.errors import OutputError, RowsmithError
@@ -39,6 +39,7 @@ class Entry:
     reading: Future[Outcome] | None = None
     settled: Future[None] = field(default_factory=Future)
     """Done once the ticket has its outcome."""
+    amending: bool = False
 
 
 class Queue:
@@ -59,6 +60,8 @@ class Queue:
                 entry = self._entries[ticket.id] = Entry(ticket, self.spool.password(ticket))
                 if ticket.outcome is None:
                     self._start(entry)
+                elif ticket.outcome.status == "review":
+                    self._catch_up(entry)
         self._expire()
         stopped = threading.Event()
         threading.Thread(target=self._sweep, args=(stopped,), daemon=True).start()
@@ -114,26 +117,35 @@ class Queue:
         """A job that has ended. It is neither read again nor deleted while this is held."""
         with self._lock:
             entry = self.get(job_id)
-            if entry.ticket.outcome is None:
+            if entry.ticket.outcome is None or entry.amending:
                 raise Refusal(
                     409, "not-ended", f"{entry.ticket.name} is still being read. Ask again shortly."
                 )
             yield entry, entry.ticket.outcome
 
-    def check_again(self, entry: Entry, password: str | None = None) -> None:
-        """Refuse where the job cannot be read again."""
-        ticket = entry.ticket
-        if ticket.outcome and ticket.outcome.status == "accepted":
-            raise Refusal(409, "accepted", f"{ticket.name} was accepted, so it is not read again.")
-        if ticket.locked and not (password or entry.password):
-            message = f"The password of {ticket.name} is not kept over a restart. Give it again."
-            raise Refusal(409, "password_needed", message)
-        self.require_room()
+    @contextmanager
+    def amending(self, job_id: str) -> Iterator[Entry]:
+        """Keep a held-back job for one person's answer or acceptance."""
+        with self.ended(job_id) as (entry, outcome):
+            if outcome.status != "review":
+                raise Refusal(
+                    409, "not-held-back", f"{outcome.name} is not held back: it is {outcome.status}."
+                )
+            entry.amending = True
+        try:
+            yield entry
+        finally:
+            entry.amending = False
 
     def again(self, job_id: str, password: str | None = None) -> Entry:
-        with self.ended(job_id) as (entry, _):
-            self.check_again(entry, password)
+        with self.ended(job_id) as (entry, outcome):
             password = password or entry.password
+            if outcome.status == "accepted":
+                raise Refusal(409, "accepted", f"{outcome.name} was accepted, so it is not read again.")
+            if entry.ticket.locked and not password:
+                message = f"The password of {outcome.name} is not kept over a restart. Give it again."
+                raise Refusal(409, "password_needed", message)
+            self.require_room()
             ticket = replace(entry.ticket, ended=None, outcome=None, locked=password is not None)
             self.spool.save(ticket, password)
             entry.ticket, entry.password, entry.settled = ticket, password, Future()
@@ -157,7 +169,7 @@ class Queue:
     def delete(self, job_id: str) -> None:
         with self._lock:
             entry = self.get(job_id)
-            if entry.reading and not entry.reading.cancel():
+            if entry.amending or (entry.reading and not entry.reading.cancel()):
                 raise Refusal(
                     409, "running", f"{entry.ticket.name} is being read. Delete it once it has ended."
                 )
@@ -166,6 +178,14 @@ class Queue:
 
     def expires(self, ticket: Ticket) -> float | None:
         return None if ticket.ended is None else ticket.ended + self._settings.keep_seconds
+
+    def _catch_up(self, entry: Entry) -> None:
+        """A kill may have come between a person's decision and the ticket that records it."""
+        ticket = entry.ticket
+        with suppress(OutputError):
+            report = self.spool.output(ticket).read_report(ticket.name)
+            if report and report.status != "review":
+                self.settle(entry, outcome_of(Input(ticket.name), report))
 
     def _start(self, entry: Entry) -> None:
         ticket = entry.ticket

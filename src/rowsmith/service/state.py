@@ -1,7 +1,7 @@
 """The parts that a running service's routes share."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +13,7 @@ from rowsmith.batch.pool import Pool
 from rowsmith.core.errors import UsageError
 from rowsmith.output.folder import writing
 from rowsmith.sandbox import open_sandbox
+from rowsmith.service.apart import Apart
 from rowsmith.service.queue import Queue
 from rowsmith.service.settings import Settings
 from rowsmith.service.spool import Spool
@@ -25,6 +26,7 @@ class Service:
     settings: Settings
     store: Store
     queue: Queue
+    apart: Apart
 
 
 @contextmanager
@@ -46,7 +48,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
         pool = stack.enter_context(Pool(settings.jobs, settings.timeout))
         queue = Queue(settings, Spool(jobs), pool, webhooks.announce)
         stack.enter_context(queue.running())
-        yield Service(settings, store, queue)
+        yield Service(settings, store, queue, stack.enter_context(closing(Apart())))
 
 
 def _private(data: Path, name: str) -> Path:
