@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rowsmith.core.grid import Cell
 from rowsmith.table.cells import CellLine
-from rowsmith.table.headers import find_headers
+from rowsmith.table.headers import Header
 
 # Edges this close, in font sizes, are aligned.
 EDGE_STEP = 0.4
@@ -155,13 +155,13 @@ def _fill(blocks: list[Block], lines: Sequence[CellLine]) -> None:
             block.lines.append(line)
 
 
-def find_blocks(lines: Sequence[CellLine]) -> list[Block]:
+def find_blocks(lines: Sequence[CellLine], headers: Sequence[Header]) -> list[Block]:
     """Blocks that hold every line of the page that is not a header, in order."""
     if not lines:
         return []
     blocks = [_open_block([], [], sorted(line.size for line in lines[:99])[len(lines[:99]) // 2])]
     done = 0
-    for header in find_headers(lines):
+    for header in headers:
         _fill(blocks, lines[done : header.start])
         labels = list(lines[header.start : header.end])
         blocks.append(_open_block(labels, _text_above(blocks[-1]), labels[-1].size))

@@ -1,6 +1,6 @@
 """Find every table-like region of a document, with no class in mind."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from rowsmith.core.page import Document
 from rowsmith.table.blocks import Block, find_blocks
 from rowsmith.table.cells import FIGURES, VALUES, CellLine, find_decimal_mark, split_page
 from rowsmith.table.columns import Cluster, cluster_cells, make_columns, pair_labels
+from rowsmith.table.headers import Header, find_headers
 from rowsmith.table.labels import read_labels
 from rowsmith.table.placing import Placer
 
@@ -21,12 +22,22 @@ CONTINUING_SHARE = 0.8
 LETTERHEAD_LINES = 4
 
 
+Guide = Callable[[list[CellLine]], tuple[list[CellLine], list[Header]]]
+"""Gives the lines of a page that tables are made from, and the headers among them."""
+
+
+def _by_geometry(lines: list[CellLine]) -> tuple[list[CellLine], list[Header]]:
+    return lines, find_headers(lines)
+
+
 class Survey:
     """All that geometry says of a document. Cells and grids are found when they are first asked for."""
 
-    def __init__(self, document: Document, decimal_mark: str) -> None:
+    def __init__(self, document: Document, decimal_mark: str, guide: Guide = _by_geometry) -> None:
         self.document = document
         self.decimal_mark = decimal_mark
+        self._guide = guide
+        self._proposed = False
 
     @cached_property
     def lines(self) -> dict[int, list[CellLine]]:
@@ -40,7 +51,7 @@ class Survey:
         for page in self.document.pages:
             if page.source == "sheet" and page.name:
                 headed.clear()
-            for block in find_blocks(self.lines[page.number]):
+            for block in find_blocks(*self._guide(self.lines[page.number])):
                 recent = [grid for grid in headed.values() if page.number - grid.page <= REMEMBERED_PAGES]
                 grid = _build_grid(block, recent[-REMEMBERED_HEADERS:], self.decimal_mark)
                 if grid is None:
@@ -55,7 +66,15 @@ class Survey:
     def with_grids(self, grids: list[Grid]) -> "Survey":
         """The same lines, with another proposer's grids."""
         survey = copy(self)
-        survey.grids = grids
+        survey.grids, survey._proposed = grids, True
+        return survey
+
+    def guided(self, guide: Guide) -> "Survey":
+        """The same lines, with grids under the headers that a guide finds. Another proposer's grids stay."""
+        if self._proposed:
+            return self
+        survey = Survey(self.document, self.decimal_mark, guide)
+        survey.lines = self.lines
         return survey
 
 

@@ -36,7 +36,7 @@ def overlap(a: Cell, b: Cell) -> float:
 
 def _heads_figures(line: CellLine, below: CellLine | None) -> bool:
     """Whether a line's only values are dates or years that stand over figures, as periods do."""
-    if below is None:
+    if below is None or line.cells[-1].type == "money":
         return False
     periods = 0
     for cell in line.cells:
