@@ -175,3 +175,17 @@ def is_exact(records, right):
     return len(records) == len(right) and all(
         r == r | wanted for r, wanted in zip(records, right, strict=True)
     )
+
+
+def cramped_invoice():
+    """Text in which one space parts some columns, so that geometry takes them for one."""
+    records = invoice(3)[1]
+    lines = ["Fernhollow Joinery", "", "Cat. ref Particulars        Shipped Each    Extension"]
+    for record in records:
+        goods, price = (
+            f"{record['sku']} {record['description']}",
+            f"{record['quantity']} {record['unit_price']:.2f}",
+        )
+        lines.append(f"{goods:26}  {price:14}  {record['line_total']:9.2f}")
+    lines.append(f"{'Total':44}{sum(record['line_total'] for record in records):9.2f}\n")
+    return "\n".join(lines).encode(), records

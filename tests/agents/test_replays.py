@@ -2,6 +2,7 @@
 
 import pytest
 
+import rowsmith
 from rowsmith.core.job import ModelSettings
 from rowsmith.manage.classes import register_class
 from tests.agents import documents
@@ -106,3 +107,26 @@ def test_orders_in_a_document_change_nothing_and_a_misprint_stays_flagged(extrac
     ]
     (repair,) = [request for request in server.requests if agent_of(request) == "repair"]
     assert material_of(repair).count(".03.2026") < len(records) / 2
+
+
+def test_columns_that_geometry_runs_together_are_read_by_the_content_agent():
+    data, right = documents.cramped_invoice()
+    with replaying("recut") as server, pytest.warns(UserWarning) as notices:
+        model = ModelSettings("a-model", server.url, timeout=1800)
+        options = {"schema": documents.INVOICE_SCHEMA, "model": model}
+        result = rowsmith.extract(data, "supplier-invoice-lines", name="a.txt", **options)
+    assert "Registered the new class" in str(notices[-1].message)
+    assert result.status == "verified" and is_exact(result.records, right)
+    assert [cell.text for cell in result.provenance[0].fields["sku"]] == [right[0]["sku"]]
+
+
+def test_notes_leave_rows_out_and_change_values_after_the_sums(extract):
+    notes = "Leave out money coming in. Write descriptions in capitals, and amounts as positive numbers."
+    data, records = english_statement()
+    with replaying("changing-notes") as server:
+        result = extract(data, url=server.url, notes=notes)
+    assert result.status == "verified"
+    assert [(record["description"], record["amount"]) for record in result.records] == [
+        (record["description"].upper(), -record["amount"]) for record in records if record["amount"] < 0
+    ]
+    assert not any("amount" in check.fields for check in result.checks)

@@ -192,3 +192,13 @@ def test_a_stored_script_is_held_to_the_rules_on_every_document(extract):
 def test_notes_with_no_model_and_no_mapper_are_an_error(extract):
     with pytest.raises(UsageError, match="--model"):
         extract(english_statement()[0], notes="Leave out the fees.")
+
+
+def test_agreeing_once_with_the_rules_guess_does_not_settle_it(extract, stored):
+    guess = ["date", "description", "debit", "credit"]
+    columns = [{"column": n, "field": field} for n, field in enumerate(guess, 1)]
+    structure = {"tables": [{"table": 1, "columns": columns, "extra_keys": [], "recut": []}], "labels": []}
+    detector = picking(lambda text: "rows" if "Selite" in text else "none")
+    with scripted(detector=detector, structure=structure) as server:
+        result = extract(finnish_statement()[0], url=server.url)
+    assert result.status == "review" and not learnt(stored)

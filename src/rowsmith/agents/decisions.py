@@ -11,13 +11,14 @@ from rowsmith.agents.choices import NONE, Picks, Quiz
 from rowsmith.agents.prompt import compact
 from rowsmith.agents.shapes import Shape
 from rowsmith.agents.structure import Recovered, described_column
-from rowsmith.core.blueprint import Blueprint
+from rowsmith.core.blueprint import RULES, Blueprint
 from rowsmith.core.grid import ValueType
 from rowsmith.table.roles import Vocabulary
 
 ROLE, LABEL = "role", "label"
 # So many of the class's own words are mixed in with the document's to test the model.
 CONTROLS = 6
+_TABLE_CHARACTERS = 160
 _FIGURES = ("money", "number", "integer")
 
 
@@ -25,7 +26,7 @@ class Decisions:
     def __init__(self, vocabulary: Vocabulary, author: str) -> None:
         self._vocabulary, self._class, self._author = vocabulary, vocabulary.table_class, author
         self.picks: Picks = {}
-        """Only what departs from the rules. Each has to be confirmed."""
+        """What the class's words do not settle. Each has to be confirmed."""
         self.known: Picks = {}
         self.quizzes: dict[str, Quiz] = {}
         self.recovered: list[Recovered] = []
@@ -57,14 +58,10 @@ class Decisions:
             shape, blueprint = found.shape, found.shape.blueprint
             shown = {header: described_column(shape, at) for at, header in enumerate(blueprint.headers)}
             types = dict(zip(blueprint.headers, blueprint.types, strict=True))
-            table = f"in a table headed {' | '.join(blueprint.headers)}"[:120] if len(recovered) > 1 else ""
+            table = f"in a table headed {' | '.join(blueprint.headers)}"[:_TABLE_CHARACTERS]
             for header, field in found.roles.items():
-                drafted = blueprint.roles.get(header, NONE)
-                if (
-                    field != drafted
-                    and not self._is_certain(header, drafted)
-                    and self._fits(field, types.get(header))
-                ):
+                is_certain = self._is_certain(header, blueprint.roles.get(header, NONE))
+                if not is_certain and self._fits(field, types.get(header)):
                     item = f"{blueprint.id}:{header}"
                     text = f"{shown.get(header, compact(header))} {table}".strip()
                     self.add(replace(self.quizzes[ROLE], items={item: text}), {(ROLE, item): field})
@@ -74,9 +71,31 @@ class Decisions:
         quiz = Quiz(LABEL, question, label_choices(self._class), {text: compact(text) for text in new})
         self.add(quiz, {(LABEL, text): name for text, name in new.items()})
 
+    def keep_confirmed(self, picks: Picks, draft: Attempt) -> None:
+        """A shape goes with its picks, if it is new and unconfirmed or a column in doubt is still so."""
+        self.picks = picks
+        asked = {text for f in draft.findings if f.question for text in f.question.choices}
+
+        def is_settled(shape: Shape, header: str) -> bool:
+            role = shape.blueprint.roles.get(header)
+            guessed = role is not None and role not in self._vocabulary.scores(header)
+            return (ROLE, f"{shape.blueprint.id}:{header}") in picks or not (guessed or header in asked)
+
+        self.recovered = [
+            found
+            for found in self.recovered
+            if (shape := found.shape).accepted
+            or not shape.grids
+            or (detector.QUIZ, shape.blueprint.id) in picks
+            if all(is_settled(shape, header) for header in shape.blueprint.headers)
+        ]
+
     def blueprints(self, draft: Attempt, attempt: Attempt) -> dict[str, Blueprint]:
         """The draft's blueprints with the picks applied. `attempt` shows which codes each shape prints."""
-        drafted = {table.blueprint.id: table.blueprint for table in draft.plan.reading.tables}
+        # A stored blueprint silences the rules' doubts about its columns, which codes alone must not do.
+        doubted = any(f.question and f.question.kind in ("column", "direction") for f in draft.findings)
+        blueprints = (table.blueprint for table in draft.plan.reading.tables)
+        drafted = {b.id: b for b in blueprints if b.author != RULES or not doubted}
         made = {found.shape.blueprint.id: self._with_roles(found) for found in self.recovered}
         for table in attempt.plan.reading.tables:
             if (blueprint := (drafted | made).get(table.blueprint.id)) is None:
@@ -97,7 +116,7 @@ class Decisions:
         fields = [(name, field.words) for name, field in self._class.fields.items() if name in choices]
         step = max(1, len(fields) // CONTROLS)
         words = {words[0]: name for name, words in fields[::step][:CONTROLS]}
-        question = "Which field does this column carry? It is given by its header and perhaps some values."
+        question = "Which field does this column carry? None, if another column of its table carries it better."
         self.quizzes[ROLE] = Quiz(ROLE, question, choices, {word: compact(word.title()) for word in words})
         self.known = {(ROLE, word): name for word, name in words.items()}
 

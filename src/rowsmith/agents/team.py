@@ -138,17 +138,10 @@ class Team:
         decisions = self._decisions
         if latest.proposal.confirmed:
             return None
-        if decisions.picks:
-            quizzes = list(decisions.quizzes.values())
-            about = brief(self._class, "detector")
-            decisions.picks = confirm(self._client, about, quizzes, decisions.picks, decisions.known)
-        decisions.recovered = [
-            found
-            for found in decisions.recovered
-            if found.shape.accepted
-            or not found.shape.grids
-            or (detector.QUIZ, found.shape.blueprint.id) in decisions.picks
-        ]
+        picks, quizzes = decisions.picks, list(decisions.quizzes.values())
+        if picks:
+            picks = confirm(self._client, brief(self._class, "detector"), quizzes, picks, decisions.known)
+        decisions.keep_confirmed(picks, self._draft)
         return self._proposed(confirmed=True)
 
     def _proposed(self, *, confirmed: bool) -> Proposal:
@@ -182,7 +175,7 @@ class Team:
     def _read_shapes(self, latest: Attempt) -> list[Shape]:
         recovered = [found.shape for found in self._decisions.recovered]
         recut = [shape for shape in recovered if not shape.grids]
-        if recut and not latest.adds_up:
+        if recut and latest.status != "verified":
             return recut + [found.shape for found in self._decisions.recovered if found.well_cut]
         return [shape for shape in recovered if shape.grids] or [
             shape for shape in shapes_of(latest, self._vocabulary) if shape.accepted

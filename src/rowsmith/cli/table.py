@@ -56,7 +56,9 @@ def table(
     from rowsmith.tabulate import tabulate
 
     limits = {"max_calls": max_calls, "max_tokens": max_tokens, "calls_per_minute": calls_per_minute}
-    settings = options.model_settings(model, base_url, timeout=model_timeout, critique=critique, **limits)
+    settings = options.model_settings(
+        model, base_url, None, "auto", timeout=model_timeout, critique=critique, **limits
+    )
     improve = _improver(settings) if settings else None
     failed = False
     inputs = _inputs(paths or [], out)
