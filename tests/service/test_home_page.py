@@ -52,6 +52,7 @@ def test_analyst_drops_files_settles_the_flagged_and_downloads_the_workbook(serv
     expect(page.get_by_text("4 of 4 documents read")).to_be_visible()
 
     dates, locked, misprinted = (row(page, name) for name in ("dates.csv", "locked.pdf", "misprinted.pdf"))
+    expect(dates).not_to_contain_text("--date-order")
     misprinted.get_by_text("Accept it").click()
     misprinted.get_by_label("Your name").fill("Analyst")
     dates.get_by_label("Which comes first in a date?").select_option(label="day first")

@@ -128,6 +128,11 @@ def test_batch_workbook_has_published_rows_only_and_lists_every_input(service):
     assert len(records) == 2 * jobs[0]["records"]
 
 
+def test_two_files_in_one_upload_are_refused_so_that_neither_is_lost(service):
+    files = [("file", ("a.csv", b"a")), ("file", ("b.csv", b"b"))]
+    assert service.post("/jobs", data={"class": "bank-statement"}, files=files).status_code == 422
+
+
 def test_deleted_job_leaves_nothing(service):
     job = service.read("card.pdf")
     assert service.delete(f"/jobs/{job['id']}").status_code == 204

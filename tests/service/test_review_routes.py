@@ -24,6 +24,19 @@ def test_answer_reads_the_document_again(service):
     assert records(service, job)[1]["date"] == "2025-02-03"
 
 
+def test_answer_for_a_layout_releases_its_other_documents(service):
+    roll = "Unit,Tenant,Market Rent,Tarif\n101,{},1000.00,950.00\n102,Bo Chen,1100.00,1050.00\n"
+    roll += "103,Cy Diaz,990.00,975.00\n"
+    first, second = (
+        service.read("roll.csv", roll.format(name).encode(), **{"class": "rent-roll"})
+        for name in ("Al Ames", "Di Eze")
+    )
+    assert first["status"] == second["status"] == "review"
+    service.post(f"/jobs/{first['id']}/answer", json={"answers": ["Tarif"]})
+    assert service.ended(second)["published"]
+    assert records(service, second)[0]["rent_charge"] == 950
+
+
 def test_accepting_publishes_once_and_records_who_and_why(service):
     job = service.read("misprinted.pdf")
     assert accept(service, job).json()["status"] == "accepted"

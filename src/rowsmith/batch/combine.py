@@ -57,7 +57,7 @@ def write_combined(
     stream: IO[bytes], format: ExportFormat, job: Job, summary: Summary, folder: OutputFolder | None = None
 ) -> None:
     """The records come from the folder or, without one, from the outcomes' results."""
-    inputs = [_input_line(outcome) for outcome in summary.documents]
+    inputs = [input_line(outcome) for outcome in summary.documents]
     inputs += [InputLine(skipped.source, "skipped", note=skipped.reason) for skipped in summary.skipped]
     _exporter(format, job).write_many(stream, lambda: _published(job, summary, folder), inputs)
 
@@ -80,7 +80,7 @@ def _published(job: Job, summary: Summary, folder: OutputFolder | None) -> Itera
             yield Exported(report, folder.read_records(report))
 
 
-def _input_line(outcome: Outcome) -> InputLine:
+def input_line(outcome: Outcome) -> InputLine:
     notes = [f"Identical to {outcome.identical_to}."] if outcome.identical_to else []
     notes += [finding.message for finding in outcome.findings[:1]]
     records = outcome.records if outcome.published else 0

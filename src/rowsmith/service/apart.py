@@ -4,12 +4,16 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from rowsmith.batch.workers import Workers
+from rowsmith.batch.workers import WorkerLost, Workers
+from rowsmith.service.refusal import Refusal
 
 # One draws a page while another reads a document again.
 _PROCESSES = 2
 # Reading a scan again takes its words from the cache, so this is far more than any call needs.
 _SECONDS = 600
+
+# A schema takes milliseconds, unless its references multiply without end.
+SCHEMA_SECONDS = 20
 
 T = TypeVar("T")
 
@@ -19,9 +23,15 @@ class Apart:
         self._workers = Workers()
         self._free = threading.Semaphore(_PROCESSES)
 
-    def call(self, function: Callable[..., T], *arguments: object) -> T:
+    def call(self, function: Callable[..., T], *arguments: object, seconds: float = _SECONDS) -> T:
         with self._free:
-            return self._workers.call(_SECONDS, function, *arguments)
+            try:
+                return self._workers.call(seconds, function, *arguments)
+            except WorkerLost as error:
+                message = (
+                    f"The request crashed its worker or took over {seconds:g} seconds. Send a simpler one."
+                )
+                raise Refusal(422, error.cause, message) from error
 
     def close(self) -> None:
         self._workers.close()

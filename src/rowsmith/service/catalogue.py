@@ -2,6 +2,7 @@
 
 import json
 import threading
+from functools import partial
 
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
@@ -10,6 +11,7 @@ from msgspec import Struct, field
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Json
 from rowsmith.manage.classes import register_class
+from rowsmith.service.apart import SCHEMA_SECONDS
 from rowsmith.service.forms import NewClass, parsed
 from rowsmith.service.refusal import Refusal
 from rowsmith.service.replies import described, json_reply
@@ -54,7 +56,7 @@ def get_class(name: str, service: Served) -> Response:
 @router.post("/classes", status_code=201, responses={201: described(ClassView, "The new class.")})
 def add_class(new: NewClass, service: Served) -> Response:
     """Register a class from the JSON Schema of its records."""
-    store = service.store
+    store, model = service.store, service.settings.model
     if service.settings.frozen:
         raise Refusal(409, "frozen", "The service runs with --frozen, so it registers no class.")
     # The framework's parser lets through what JSON cannot hold, such as NaN.
@@ -63,7 +65,8 @@ def add_class(new: NewClass, service: Served) -> Response:
         if new.name in store.class_names() and not (new.replace and store.is_registered(new.name)):
             way = "Choose another name" + (", or set replace" if store.is_registered(new.name) else "")
             raise Refusal(409, "class-exists", f"There is a class {new.name} already. {way}.")
-        added = register_class(
+        register = partial(
+            register_class,
             new.name,
             schema,
             like=new.like,
@@ -71,7 +74,10 @@ def add_class(new: NewClass, service: Served) -> Response:
             notes=new.notes,
             store=store.folder,
             overwrite=True,
-            model=service.settings.model,
+            model=model,
+        )
+        added = service.apart.call(
+            register, seconds=SCHEMA_SECONDS + (model.max_calls * model.timeout if model else 0)
         )
     return json_reply(_class_view(store, new.name, added.warnings), 201, {"Location": f"/classes/{new.name}"})
 

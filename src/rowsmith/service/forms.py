@@ -23,7 +23,8 @@ class Closed(BaseModel):
 
 
 class Upload(Closed):
-    file: UploadFile
+    # A list, since the framework would otherwise keep the last of several files and say nothing.
+    file: list[UploadFile] = Field(min_length=1, max_length=1, description="One document.")
     table_class: _Short = Field(alias="class", description="The class of table.")
     own_schema: str = Field("", alias="schema", description="A JSON Schema, in place of the class's.")
     password: _Short = Field("", description="Of a locked PDF.")

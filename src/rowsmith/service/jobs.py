@@ -10,9 +10,12 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 from msgspec import Struct, field
 
+from rowsmith.core.job import Job
 from rowsmith.core.result import Finding, Status
 from rowsmith.core.table import Json
+from rowsmith.core.table_class import TableClass
 from rowsmith.mapping.target import bind_target
+from rowsmith.service.apart import SCHEMA_SECONDS
 from rowsmith.service.forms import BATCH_PATTERN, Retry, Upload
 from rowsmith.service.guard import too_large
 from rowsmith.service.queue import Entry
@@ -153,14 +156,18 @@ def _location(entry: Entry) -> dict[str, str]:
 
 def _admit(service: Service, upload: Upload) -> Entry:
     """A wrong class, schema or option is refused here, and never becomes a job."""
-    if (upload.file.size or 0) > service.settings.max_upload_bytes:
+    (file,) = upload.file
+    if (file.size or 0) > service.settings.max_upload_bytes:
         raise too_large(service.settings.max_upload_bytes)
     job = upload.job()
     table_class = service.store.load_class(job.table_class)
     if job.schema is not None or job.maps or job.sets:
-        bind_target(table_class, job, open_ended=service.settings.model is not None)
-    name = upload.file.filename or ""
-    return service.queue.add(name, upload.file.file, job, upload.batch, upload.password or None)
+        service.apart.call(_check_target, table_class, service.queue.job_to_run(job), seconds=SCHEMA_SECONDS)
+    return service.queue.add(file.filename or "", file.file, job, upload.batch, upload.password or None)
+
+
+def _check_target(table_class: TableClass, job: Job) -> None:
+    bind_target(table_class, job, open_ended=job.model is not None)
 
 
 async def _wait_for(entry: Entry, seconds: float) -> None:

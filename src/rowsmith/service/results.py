@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from msgspec.structs import replace
 
-from rowsmith.batch.combine import _input_line as input_line
+from rowsmith.batch.combine import input_line
 from rowsmith.output.export import Exporter, ExportFormat, InputLine
 from rowsmith.output.folder import FORMATS, Format, OutputFolder
 from rowsmith.output.jsonl import ENCODER

@@ -9,6 +9,8 @@ const WORDS = {
   waiting: "Waiting", sending: "Sending", queued: "Queued", running: "Reading",
   verified: "Verified", unproven: "Unproven", review: "Held back", failed: "Failed", accepted: "Accepted",
 };
+// A last sentence that names an option. This page asks the question instead.
+const COMMAND_LINE_ADVICE = /\. [^.]* --[a-z][^.]*\.$/;
 const UNFINISHED = ["waiting", "sending", "queued", "running"];
 
 const byId = (id) => document.getElementById(id);
@@ -187,9 +189,10 @@ function notesOf(item, original) {
     item.error,
     original && `This is the same file as ${original}. Remove one, or its rows will count twice.`,
     item.status === "unproven" && "No check failed, but it prints too little to prove that no row is missing.",
-    ...findings.map(({ cause, page, message }) => {
+    ...findings.map(({ cause, page, question, message }) => {
       if (cause === "password_needed") return "It is locked.";
-      return page && !/\bpage \d/i.test(message) ? `Page ${page}: ${message}` : message;
+      const text = question ? message.replace(COMMAND_LINE_ADVICE, ".") : message;
+      return page && !/\bpage \d/i.test(text) ? `Page ${page}: ${text}` : text;
     }),
     more > 0 && `Review shows ${more} more.`,
     ...(item.warnings ?? []).slice(0, FINDINGS_SHOWN),
