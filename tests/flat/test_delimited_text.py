@@ -27,6 +27,30 @@ CASES = {
         "Leeds\nNew York\nOslo\nCape Town",
         [["Leeds"], ["New York"], ["Oslo"], ["Cape Town"]],
     ),
+    "spaced semicolons inside values": (
+        "id,label\nA1,Rent; March; due\nA2,Rent; April; due\nA3,Fees; May; paid",
+        [["id", "label"], ["A1", "Rent; March; due"], ["A2", "Rent; April; due"], ["A3", "Fees; May; paid"]],
+    ),
+    "paragraphs inside quotes": (
+        'id,note\n1,"' + "a line, and\n" * 9 + 'more"',
+        [["id", "note"], ["1", "a line, and " * 9 + "more"]],
+    ),
+    "one column in single quotes": (
+        "a,b\nx,'31/32'\ny,'32/33'",
+        [["a", "b"], ["x", "31/32"], ["y", "32/33"]],
+    ),
+    "backslash that ends a path": (
+        "a,b\nC:\\in\\old\\,1\nD:\\out,2",
+        [["a", "b"], ["C:\\in\\old\\", "1"], ["D:\\out", "2"]],
+    ),
+    "commas between figures": (
+        "lot 1,2,7 kg\nlot 3,4,9 kg",
+        [["lot 1", "2", "7 kg"], ["lot 3", "4", "9 kg"]],
+    ),
+    "times after a comma and a space": (
+        "1, 2031-03-04 09:30\n2, 2031-03-05 10:00",
+        [["1", "2031-03-04 09:30"], ["2", "2031-03-05 10:00"]],
+    ),
     "tabs": ("a b\tc\n1,200\t3", [["a b", "c"], ["1,200", "3"]]),
     "markdown": ("| a | b |\n|---|--:|\n| x y | 2 |", [["a", "b"], ["x y", "2"]]),
     "thousands are not delimiters": (

@@ -27,9 +27,11 @@ STEADY = 0.9
 MIN_CUT_SHARE = 0.3
 # So many rows of one width, this wide or wider, are a table even among many other lines.
 BLOCK_ROWS, BLOCK_WIDTH = 5, 4
-# How readily any quoting but the double quote is believed, and quoting that the text breaks.
-RARE_QUOTE = 0.97
+# How readily it is believed that double quotes are only text, and quoting that the text breaks.
+NO_QUOTE = 0.93
 BROKEN_QUOTING = 0.85
+# A mark that always has a space after it is more likely punctuation than a rival that has none.
+SPACED_MARK = 0.85
 SAMPLE_LINES = 300
 
 # Where each mark is punctuation and not a delimiter: in a figure, a date, a time, an address or a sentence.
@@ -42,8 +44,9 @@ _PUNCTUATION = {
     "~": re.compile(r"(?<!\S)~|\d~\d"),
     "^": re.compile(r"\^(?=[\d\s]|$)"),
 }
-_NEVER_DELIMITS = re.compile(rf"{_IN_FIGURES}|(?<=[a-z.] )\d\d?,(?= \d{{4}}| *$)")
-_TRAILING_FIGURE = re.compile(r"\S [^\s\d]*+\d\S*+$")
+_ONE_FIGURE = r"(?<![^\s(])[^\s\d,]{0,4}\d+(?:,\d{2,3})*,\d[^\s,]*+(?!\S)"
+_NEVER_DELIMITS = re.compile(rf"{_ONE_FIGURE}|(?<=[a-z.] )\d\d?,(?= \d{{4}}| *$)")
+_TRAILING_FIGURE = re.compile(r"\S [^\s\d]*+\d[^\s:]*+$")
 
 
 class Dialect(Struct, frozen=True):
@@ -78,21 +81,46 @@ def find_dialect(lines: Sequence[str], declared: bool = False) -> Dialect | None
     """
     sample = lines[:SAMPLE_LINES]
     text = "\n".join(sample)
-    quotes = ['"', *(["'"] if "'" in text else []), *([None] if '"' in text else [])]
-    escapes = [None, *(["\\"] if re.search(r"""\\["',;|]""", text) else [])]
     dialects = [
         Dialect(delimiter, quote, escape, padded)
         for delimiter in DELIMITERS
         if delimiter in text and ((declared and delimiter in _COMMON) or _delimits(delimiter, sample))
-        for quote in quotes
-        for escape in escapes
+        for quote in _quotes(delimiter, text)
+        for escape in _escapes(delimiter, quote, text)
         for padded in ([False, True] if f"{delimiter} {quote}" in text else [False])
     ]
-    scores = [_score(dialect, sample) for dialect in dialects]
+    scores = [_score(dialect, sample) * _spacing_belief(dialect, text) for dialect in dialects]
     if any(scores):
         return dialects[scores.index(max(scores))]
     spaced = _spaced_and_quoted([line.strip() for line in sample if line.strip()])
     return spaced or (Dialect(",") if declared else None)
+
+
+def _escapes(delimiter: str, quote: str | None, text: str) -> list[str | None]:
+    """Paths and formulas have backslashes too, so they must guard a cell's quote, or mostly guard marks."""
+    escaped = re.findall(r"\\(.)", text)
+    guarding = sum(1 for char in escaped if char in (delimiter, quote, "\\"))
+    cells = _quoted(delimiter, quote).findall(text) if quote and quote in escaped else []
+    likely = 2 * guarding > len(escaped) or any(f"\\{quote}" in cell for cell in cells)
+    return [None, "\\"] if likely else [None]
+
+
+def _quotes(delimiter: str, text: str) -> list[str | None]:
+    """Single quotes are tried where they enclose more cells than double quotes do."""
+    single, double = (len(_quoted(delimiter, quote).findall(text)) for quote in "'\"")
+    quotes: list[str | None] = ['"', "'"] if single > double else ['"']
+    return [*quotes, None] if '"' in text else quotes
+
+
+def _quoted(delimiter: str, quote: str) -> re.Pattern[str]:
+    """Finds what a cell holds between its quotes."""
+    mark, inside = re.escape(delimiter), rf"(?:[^{quote}\\]|\\.|{quote}{quote})++"
+    return re.compile(rf"(?<![^{mark}\n]) *+{quote}({inside}){quote}(?= *+(?:{mark}|$))", re.M | re.S)
+
+
+def _spacing_belief(dialect: Dialect, text: str) -> float:
+    mark = dialect.delimiter
+    return SPACED_MARK if mark in ",;:" and text.count(f"{mark} ") == text.count(mark) else 1.0
 
 
 def _spaced_and_quoted(lines: Sequence[str]) -> Dialect | None:
@@ -111,10 +139,12 @@ def _spaced_and_quoted(lines: Sequence[str]) -> Dialect | None:
 
 def _delimits(delimiter: str, lines: Sequence[str]) -> bool:
     """Whether a mark is used as a delimiter, and not only as punctuation."""
-    filled = _without_comments([line.strip("\n ") for line in lines if line.strip()], delimiter)
     punctuation = _PUNCTUATION.get(delimiter)
     if punctuation is None:
         return True
+    # What quotes hold, line breaks included, is no evidence either way.
+    records = _quoted(delimiter, '"').sub("x", "\n".join(lines)).split("\n")
+    filled = _without_comments([line.strip(" ") for line in records if line.strip()], delimiter)
     bare = [
         line
         for line in filled
@@ -168,22 +198,15 @@ def _score(dialect: Dialect, lines: Sequence[str]) -> float:
 
 
 def _quoting_belief(dialect: Dialect, lines: Sequence[str]) -> float:
-    """Text after a closing quote suggests that the quotes are part of the values.
-
-    Single quotes are believed fully once they are seen to guard a delimiter.
-    """
+    """Text after a closing quote suggests that the quotes are part of the values."""
     try:
         for _ in dialect.rows(lines, strict=True):
             pass
     except csv.Error as error:
         # The sample may end inside a quoted cell.
         if len(lines) < SAMPLE_LINES or "end of data" not in str(error):
-            return BROKEN_QUOTING
-    if dialect.quote != "'":
-        return 1.0 if dialect.quote else RARE_QUOTE
-    mark = re.escape(dialect.delimiter)
-    guarded = re.compile(rf"(^|{mark}) *'[^']*{mark}[^']*'($|{mark})")
-    return 1.0 if any(map(guarded.search, lines)) else RARE_QUOTE
+            return 0.0 if dialect.quote == "'" else BROKEN_QUOTING
+    return 1.0 if dialect.quote else NO_QUOTE
 
 
 def _soil(cell: str, dialect: Dialect) -> float:
