@@ -35,7 +35,7 @@ def inbox(tmp_path):
 def test_records_go_to_stdout_and_the_status_to_stderr():
     run = extract(STATEMENT)
     assert (run.exit_code, len([json.loads(line) for line in run.stdout.splitlines()])) == (0, 48)
-    assert "verified, 48 records" in run.stderr
+    assert "verified, 48 records" in run.stderr and "balances (1 of 1)" in run.stderr
 
 
 @pytest.mark.parametrize("path", [STATEMENT, EXAMPLES / "statement.csv"], ids=["pdf", "csv"])

@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import openpyxl
+import pymupdf
 import pytest
 
 NAME = "misprinted.pdf"
@@ -184,3 +185,15 @@ def test_combined_export_that_was_edited_is_left_alone(desk):
     (desk.root / "all.csv").write_bytes(b"my notes")
     assert "not updated" in desk.run("accept", NAME, "--reason", "Confirmed").stderr
     assert (desk.root / "all.csv").read_bytes() == b"my notes"
+
+
+def test_locked_file_needs_its_password_to_be_checked_again(desk):
+    with pymupdf.open(SCHEMAS.parent / NAME) as pdf:
+        desk.put(NAME, pdf.tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open"))
+    desk.extract("--password", "open")
+    assert "--password" in desk.run("review", "--no-open").stderr
+    desk.run("review", "--no-open", "--password", "open")
+    assert list(desk.out.rglob("*.jpg"))
+    with correcting(desk) as book:
+        cell(book["Records"], 5, "amount").value = 1163.18
+    assert "--password" in accept_corrected(desk).stderr and desk.report(NAME)["status"] == "review"

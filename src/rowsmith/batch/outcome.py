@@ -20,6 +20,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True, kw_only=True):
     sha256: str
     pages: int
     records: int
+    proofs: dict[str, int] = {}
+    """How many comparisons held in each check that proves a field, or the rows complete."""
     finding_count: int = 0
     findings: tuple[Finding, ...] = ()
     """The first few, with those that a person can answer first."""
@@ -48,6 +50,7 @@ def outcome_of(document: Input, report: Report, unchanged: bool = False) -> Outc
         sha256=report.sha256,
         pages=report.pages,
         records=report.records,
+        proofs={c.name: c.compared for c in report.checks if c.passed and (c.complete or c.fields)},
         finding_count=len(report.findings),
         findings=tuple(sorted(report.findings, key=lambda finding: not finding.question)[:FIRST_FINDINGS]),
         warnings=report.warnings[:FIRST_FINDINGS],

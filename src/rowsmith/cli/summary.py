@@ -104,6 +104,8 @@ def _print_document(outcome: Outcome, output: Path | None, most_findings: int | 
     size = f"{_number(outcome.records, 'record')}{held} from {_number(outcome.pages, 'page')}"
     remark = ", unchanged" if outcome.unchanged else ", new layout compiled" if outcome.compiled else ""
     tell(f"{outcome.source}: {outcome.status}, {size}{remark}", colour)
+    if outcome.status == "verified" and outcome.proofs:
+        tell(f"  Proven by {', '.join(f'{name} ({n:,} of {n:,})' for name, n in outcome.proofs.items())}.")
     if outcome.status == "unproven":
         tell("  No check failed, but it prints too little to prove that no row is missing.")
     if outcome.status == "accepted" and outcome.findings:

@@ -16,6 +16,7 @@ class ReportedCheck(Struct, frozen=True):
     name: str
     passed: bool
     compared: int
+    failed: int
     fields: tuple[str, ...]
     complete: bool
     findings: tuple[Finding, ...]
@@ -79,7 +80,8 @@ class Report(Struct, frozen=True, kw_only=True):
 
 def reported(checks: Sequence[Check]) -> tuple[ReportedCheck, ...]:
     return tuple(
-        ReportedCheck(c.name, c.passed, c.compared, c.fields, c.complete, c.findings) for c in checks
+        ReportedCheck(c.name, c.passed, c.compared, len(c.findings), c.fields, c.complete, c.findings)
+        for c in checks
     )
 
 

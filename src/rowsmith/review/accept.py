@@ -114,6 +114,8 @@ def _rechecked(
         if not plan.entries:
             raise DocumentError("no-rows", "No row was read, so the new rows have no place in the document.")
     except DocumentError as error:
+        if error.cause.startswith("password"):
+            raise
         # What passed before says nothing of the corrected values.
         failed = tuple(check for check in held.checks if check.findings)
         warning = f"The arithmetic was not done again on the corrections. {error}"

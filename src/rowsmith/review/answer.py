@@ -36,7 +36,7 @@ def answer(
     check_job(job)
     # Opening the file shows a missing password now, before a failed run could replace the held records.
     scan_pages(name, original.read(report), original.password)
-    keep_answers(folder, report, words)
+    _keep_answers(folder, report, words)
     format = exports_of(folder, report)[-1]
     task = Task(
         job, original.input_for(report), folder.root.absolute(), original.password, format, force=True
@@ -44,7 +44,7 @@ def answer(
     return amend_summary(folder, job, process(task))
 
 
-def keep_answers(folder: OutputFolder, report: Report, words: Sequence[str]) -> None:
+def _keep_answers(folder: OutputFolder, report: Report, words: Sequence[str]) -> None:
     """Each word is a question's choice, `none`, or `KEY=OPTION`. A refused answer stores nothing."""
     decisions = decisions_from(words, asks_of(report))
     _keep_for_file(report, [(ask, option) for ask, option in decisions if not ask.question.blueprint])

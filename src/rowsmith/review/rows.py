@@ -30,8 +30,8 @@ class ViewColumn(Struct):
     width: int = _NARROWEST
     decimals: int | None = None
     """How many to show, where the column holds figures."""
-    placed: bool = False
-    """Whether any of its values is printed in a row."""
+    telling: bool = False
+    """Whether it is printed in the rows or differs among them."""
 
 
 def view_rows(records: Sequence[Json], provenance: Sequence[RecordPlaces], rows_path: Path) -> list[ViewRow]:
@@ -57,7 +57,7 @@ def view_rows(records: Sequence[Json], provenance: Sequence[RecordPlaces], rows_
 
 
 def view_columns(records: Sequence[Json], rows: Sequence[ViewRow]) -> list[ViewColumn]:
-    """The fields that some row fills, those printed in the rows first."""
+    """The fields that some row fills, with those that only repeat the context last."""
     order = {path: at for record in records[:1] for at, path in enumerate(record)}
     columns: dict[str, ViewColumn] = {}
     for row in rows:
@@ -67,14 +67,14 @@ def view_columns(records: Sequence[Json], rows: Sequence[ViewRow]) -> list[ViewC
             column = columns.get(path) or columns.setdefault(
                 path, ViewColumn(path, max(_NARROWEST, len(path)))
             )
-            column.placed = column.placed or path in row.places
+            column.telling = column.telling or path in row.places or value != rows[0].values.get(path)
             extra = 0
             if isinstance(value, Decimal):
                 decimals = -int(value.normalize().as_tuple().exponent)
                 column.decimals = max(column.decimals or 0, max(decimals, _CENTS) if decimals > 0 else 0)
                 extra = _CENTS
             column.width = min(_WIDEST, max(column.width, len(str(value)) + extra))
-    return sorted(columns.values(), key=lambda c: (not c.placed, order.get(c.name.partition(".")[0], 0)))
+    return sorted(columns.values(), key=lambda c: (not c.telling, order.get(c.name.partition(".")[0], 0)))
 
 
 def _row(number: int, values: Json, places: Places) -> ViewRow:

@@ -83,7 +83,7 @@ class DocumentView:
             "leafLines": LEAF_LINES,
             "trouble": self.trouble,
             "findings": [*map(_finding, report.findings)],
-            "checks": [(c.name, c.passed, c.compared, len(c.findings)) for c in report.checks],
+            "checks": [(c.name, c.passed, c.compared, c.failed) for c in report.checks],
             "proven": report.proven,
             "warnings": report.warnings,
             "leftOut": report.left_out,
@@ -113,13 +113,13 @@ class DocumentView:
         ).pages
 
     def _asks(self) -> list[Json]:
-        if not any(finding.question for finding in self.report.findings):
+        if self._quote is None or not any(finding.question for finding in self.report.findings):
             return []
         return [
             {
                 "prompt": ask.prompt,
                 "forLayout": bool(ask.question.blueprint),
-                "options": [*zip(ask.options.values(), map(self._quote or str, ask.words), strict=True)],
+                "options": [*zip(ask.options.values(), map(self._quote, ask.words), strict=True)],
             }
             for ask in open_asks(self.report, self._class)
         ]

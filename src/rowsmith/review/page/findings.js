@@ -93,7 +93,7 @@ class Findings {
       const select = element("select", "", new Option("Choose…", ""), ...options.map((option) => new Option(...option)));
       select.onchange = () => {
         const words = selects.map(({ value }) => value).filter(Boolean);
-        result.replaceChildren(words.length ? commandBox([commands?.answer, ...words].filter(Boolean).join(" ")) : "");
+        result.replaceChildren(words.length ? commandBox([commands.answer, ...words].join(" ")) : "");
       };
       return select;
     });
