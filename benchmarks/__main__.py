@@ -14,6 +14,7 @@ from benchmarks.compare import compare
 from benchmarks.interrupt import interrupt
 from benchmarks.measure import machine
 from benchmarks.scale import big_csv, long_statement, many, startup
+from benchmarks.service import service
 
 # Each command's function, and its whole-number options with their defaults.
 COMMANDS: dict[str, tuple[Callable[..., None], dict[str, int]]] = {
@@ -23,6 +24,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], dict[str, int]]] = {
     "csv": (big_csv, {"rows": 100_000}),
     "startup": (startup, {"runs": 11}),
     "interrupt": (interrupt, {"kills": 20, "documents": 600}),
+    "service": (service, {"documents": 1000, "clients": 20, "runs": 51}),
 }
 
 

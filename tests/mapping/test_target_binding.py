@@ -6,6 +6,7 @@ from rowsmith.core.errors import UsageError
 from rowsmith.core.job import Job, ModelSettings
 from rowsmith.core.spec import Spec
 from rowsmith.mapping.target import Target, bind_target
+from rowsmith.mapping.target_schema import record_schema
 from tests.mapping.target_cases import (
     DATE,
     LEDGER_SPEC,
@@ -232,3 +233,11 @@ def test_a_classs_own_schema_may_hold_its_rows_in_a_list():
     schema = record(["rows"], rows=many(record(date=DATE, amount=NUMBER)))
     own = msgspec.structs.replace(built_in("bank-statement"), schema=schema)
     assert bind_target(own, Job("own", "")).rows_path == ("rows",)
+
+
+def test_schema_whose_references_fan_out_is_refused_at_once():
+    links = {
+        f"d{n}": {"properties": {name: {"$ref": f"#/$defs/d{n + 1}"} for name in "ab"}} for n in range(30)
+    }
+    with pytest.raises(UsageError, match="written out"):
+        record_schema({"$defs": {**links, "d30": {"type": "string"}}, "$ref": "#/$defs/d0"})

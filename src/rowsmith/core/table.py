@@ -8,7 +8,8 @@ from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.grid import Cell
 
 Json = dict[str, Any]
-RowKind = Literal["data", "total", "opening", "closing", "carried"]
+RowKind = Literal["data", "total", "opening", "closing", "carried", "aside"]
+"""An `aside` is a line that totals include but that is no record, such as tax on an invoice."""
 
 
 class SubRow(Struct, frozen=True, gc=False):

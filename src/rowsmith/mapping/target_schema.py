@@ -12,6 +12,8 @@ Path = tuple[str, ...]
 """The property names from the record down. A list adds none, so an item's key follows the list's name."""
 
 _TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
+# A few definitions that each use the next twice would take for ever to bind.
+_MOST_NODES = 100_000
 _SHARED = ("$schema", "$defs", "definitions")
 # These keywords hold values, so a "$ref" inside one is no reference.
 _DATA = ("const", "default", "enum", "examples")
@@ -74,7 +76,8 @@ def record_schema(schema: Json) -> Json:
         raise _broken(f"at {place}, {error.message[:200]}") from error
     if schema.get("type") == "array" and isinstance(schema.get("items"), dict):
         schema = {key: schema[key] for key in _SHARED if key in schema} | schema["items"]
-    _check_references(schema, schema)
+    if _written_out_size(schema, schema, {}) > _MOST_NODES:
+        raise _broken(f"with its references written out it has more than {_MOST_NODES:,} parts")
     return schema
 
 
@@ -105,19 +108,25 @@ def _broken(cause: str) -> UsageError:
     return UsageError("schema", f"The schema cannot be used: {cause}. Correct it and run again.")
 
 
-def _check_references(node: Any, root: Json, names: bool = False) -> None:
-    """`names` says that the node's keys are property names and not keywords."""
+def _written_out_size(node: Any, root: Json, sizes: dict[str, int], names: bool = False) -> int:
+    """How many parts a node has with each reference replaced by what it points at, which must exist.
+
+    `names` says that the node's keys are property names and not keywords.
+    """
     if isinstance(node, list):
-        for item in node:
-            _check_references(item, root)
-    elif isinstance(node, dict):
-        for key, value in node.items():
-            if names:
-                _check_references(value, root)
-            elif key in ("$ref", "$dynamicRef") and isinstance(value, str):
-                resolve(value, root)
-            elif key not in _DATA:
-                _check_references(value, root, key in ("properties", "$defs", "definitions"))
+        return sum(_written_out_size(item, root, sizes) for item in node)
+    size = 1
+    for key, value in node.items() if isinstance(node, dict) else ():
+        if names:
+            size += _written_out_size(value, root, sizes)
+        elif key in ("$ref", "$dynamicRef") and isinstance(value, str):
+            if value not in sizes:
+                sizes[value] = 1  # A definition that holds itself is counted once.
+                sizes[value] = _written_out_size(resolve(value, root), root, sizes)
+            size += sizes[value]
+        elif key not in _DATA:
+            size += _written_out_size(value, root, sizes, key in ("properties", "$defs", "definitions"))
+    return size
 
 
 def _slot(node: Any, root: Json, path: Path, required: bool, inside: tuple[str, ...]) -> Slot:
