@@ -59,7 +59,7 @@ class Compiler:
     def _require_no_model(self) -> None:
         """Notes, and properties that the rules cannot fill, need a model or a mapper that one has written."""
         try:
-            bind_target(self._class, self._job)
+            self.target.require_sources()
             if self.notes:
                 message = "The notes need a model to write the mapper, once. Name one with --model."
                 raise UsageError("notes-need-model", message)

@@ -69,7 +69,9 @@ class Pipeline:
             result = replace(result, pages=len(document.pages))
             plan = self._best_plan(drafter, document, Source(name, data, password), client)
             if not plan.reading.tables:
-                raise DocumentError("no-table", f"{name}: no {self.table_class.name} table was found in it.")
+                why = "".join(f" {doubt.message}" for doubt in plan.reading.doubts[:1])
+                message = f"{name}: no {self.table_class.name} table was found in it.{why}"
+                raise DocumentError("no-table", message)
             tables = zip(plan.reading.tables, plan.specs, strict=True)
             runs = [self._compiler.run(table, spec, author) for table, spec in tables]
             result = replace(result, sandbox=self._sandbox.name)

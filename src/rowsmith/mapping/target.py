@@ -76,6 +76,12 @@ class Target(Struct, frozen=True):
                 optional.append(self.explain(slot, binding, required=False))
         return required, optional
 
+    def require_sources(self) -> None:
+        """Raises `UsageError` for a required property that no table could fill."""
+        for slot in _gaps(self.root, {binding.path for binding in self.bindings}, self.rows_path):
+            if slot.required and slot.default is None:
+                raise UsageError("unmapped", self.explain(slot, None, required=True))
+
     def explain(self, slot: Slot, binding: Binding | None, required: bool) -> str:
         name = slot.dotted
         if binding and binding.header:
@@ -140,9 +146,7 @@ def bind_target(table_class: TableClass, job: Job, *, open_ended: bool = False) 
         own=schema == field_schema(table_class),
     )
     if not open_ended:
-        for slot in _gaps(root, {binding.path for binding in bindings}, target.rows_path):
-            if slot.required and slot.default is None:
-                raise UsageError("unmapped", target.explain(slot, None, required=True))
+        target.require_sources()
     return target
 
 
