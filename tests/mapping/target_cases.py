@@ -42,7 +42,7 @@ UNITS_SPEC = Spec(
         "name": "cell(row, 'Resident')",
         "occupancy": "first_of(when(name, 'Occupied'), when(not_printed, 'Notice'), 'Vacant')",
         "lease_start": "to_date(cell(row, 'From'), context)",
-        "charge_codes": "coded_items(row, context, 'charges', 'Code', 'Charge')",
+        "charge_codes": "coded_items(item_lines(row, 'charges'), context, 'Code', 'Charge')",
         "future": "equals(cell(row, 'State'), 'applicant')",
     }
 )

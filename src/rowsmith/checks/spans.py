@@ -10,12 +10,17 @@ from rowsmith.core.reading import Plan
 from rowsmith.core.spec import Entry
 from rowsmith.core.table import Row, Table
 
+DENSE_SHARE = 0.5
+MONTHS_A_YEAR = 12
+
 
 class Total(Struct, frozen=True):
     table: Table
     row: Row
     end: int
     """How many entries stand above it."""
+    asides: tuple[Row, ...]
+    """The lines above it that are no rows, but that it may include."""
 
     @property
     def label(self) -> str:
@@ -28,15 +33,19 @@ def totals_of(plan: Plan) -> list[Total]:
     totals = []
     for table in plan.reading.tables:
         end = 0
+        asides: tuple[Row, ...] = ()
         for row in table.rows:
             if row.kind == "data":
                 end = ends.get(row.position, end)
             elif row.kind == "total":
-                totals.append(Total(table, row, end))
+                totals.append(Total(table, row, end, asides))
+            else:
+                asides = (*asides, row)
     return sorted(totals, key=lambda total: total.row.place)
 
 
 def span_starts(plan: Plan, totals: Sequence[Total]) -> list[int]:
+    """The entries that follow a total or a heading, or begin a table."""
     rows = [(entry.table, plan.row_of(entry)) for entry in plan.entries]
     headings = [
         at
@@ -57,6 +66,8 @@ class Sums:
         ]
         self._starts = [{running[start]: start for start in reversed(starts)} for running in self._running]
         self._values = values
+        self.is_dense = sum(map(bool, kept)) >= DENSE_SHARE * (len(kept) - sum(excepted))
+        """Whether enough rows have a figure here for the sum to show that none is missing."""
 
     def start_of(self, printed: Decimal, end: int) -> int | None:
         """Where the longest span begins that ends here and adds up to the printed figure."""
@@ -73,6 +84,14 @@ class Sums:
         for count in (end - start, sum(map(bool, self._values[start:end]))):
             if count:
                 yield self.between(start, end) / count
+
+
+def is_derived(printed: Decimal, sums: Sums, start: int, end: int, asides: Decimal = Decimal(0)) -> bool:
+    """Whether a figure is a span's mean, its year's worth, or its sum rounded."""
+    half = Decimal(1).scaleb(int(printed.as_tuple().exponent)) / 2
+    whole = sums.between(start, end)
+    figures = (*sums.means(start, end), whole, MONTHS_A_YEAR * whole, MONTHS_A_YEAR * (whole + asides))
+    return any(abs(figure - printed) <= half for figure in figures)
 
 
 def excepted(entries: Sequence[Entry], field: str | None) -> list[bool]:

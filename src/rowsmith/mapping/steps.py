@@ -49,8 +49,8 @@ def _pruned(node: ast.expr, present: frozenset[str]) -> ast.expr:
         return kept[0] if name == "first_of" and len(kept) == 1 else ast.Call(node.func, kept, [])
     if name == "unless" and _is_none(arguments[0]):
         return arguments[1]
-    if name == "when" and isinstance(arguments[0], ast.Constant) and arguments[0].value is True:
-        return arguments[1]
+    if name in ("when", "unless") and isinstance(arguments[0], ast.Constant) and arguments[0].value is True:
+        return arguments[1] if name == "when" else nothing
     return nothing if lost else ast.Call(node.func, arguments, [])
 
 

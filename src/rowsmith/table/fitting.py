@@ -15,6 +15,9 @@ from rowsmith.table.roles import Vocabulary
 # Dates, amounts and long numbers in a header are the document's, not the layout's.
 _FIGURES = re.compile(r"\d[\d.,/:-]+\d")
 _LOOK_ALIKE_WORDS = 8
+_ONES_SHARE = 0.7
+# Two grids with the same roles in the same places are one shape if they have at least this many columns.
+_TELLING_COLUMNS = 4
 _UNNAMED = re.compile(r"Column \d+ \(\w+\)")
 
 
@@ -76,14 +79,22 @@ def split_panels(grid: Grid) -> list[Grid]:
 
 
 def _is_look_alike(grid: Grid, vocabulary: Vocabulary) -> bool:
-    titles = [line.text for line in grid.titles[-1:] if len(line.words) <= _LOOK_ALIKE_WORDS]
-    return any("look_alike" in vocabulary.labels.names(title) for title in titles) or any(
-        "look_alike_header" in vocabulary.labels.names(column.header) for column in grid.columns
-    )
+    """Whether a title or a header gives a grid away. A column that counts each row as 1 does not."""
+    names = vocabulary.labels.names
+    if any(
+        "look_alike" in names(line.text) for line in grid.titles[-1:] if len(line.words) <= _LOOK_ALIKE_WORDS
+    ):
+        return True
+    for at, column in enumerate(grid.columns):
+        if "look_alike_header" in names(column.header):
+            ones = sum(cell.text == "1" for line in grid.lines if (cell := line.cells[at]))
+            if ones < _ONES_SHARE * len(grid.lines):
+                return True
+    return False
 
 
 def _without_letterhead(columns: Sequence[Column], vocabulary: Vocabulary) -> Sequence[Column]:
-    """Unknown words over only some of the columns are a name or an address, which a blueprint must not hold."""
+    """Unknown words over only some columns are a name or an address, which a blueprint must not hold."""
     printed = [column.header for column in columns if column.header]
     if len(printed) in (0, len(columns)) or any(
         max(vocabulary.scores(header).values(), default=0) > 1 for header in printed
@@ -145,19 +156,23 @@ def fit_grids(
     return fitted, list(others.values())
 
 
-def _widened(table: Blueprint, other: Blueprint) -> Blueprint | None:
-    """One blueprint for two grids whose named columns are the same, though one may have had no values."""
-    if table.headers == other.headers:
-        return replace(
-            table,
-            types=tuple(b if a == "blank" else a for a, b in zip(table.types, other.types, strict=True)),
-            roles={
-                h: role
-                for h in [*table.headers, *table.roles]
-                if (role := table.roles.get(h) or other.roles.get(h))
-            },
-        )
-    return None
+def _widened(table: Blueprint, other: Blueprint) -> Blueprint:
+    """One blueprint for two grids with the same headers, though a column may be empty in one of them."""
+    if table.headers != other.headers or table is other:
+        return table
+    # A field that the two give to different columns stays with the first.
+    rivals = {role for header, role in table.roles.items() if other.roles.get(header) != role}
+    roles = {header: role for header, role in other.roles.items() if role not in rivals} | table.roles
+    return replace(
+        table,
+        types=tuple(b if a == "blank" else a for a, b in zip(table.types, other.types, strict=True)),
+        roles={header: roles[header] for header in (*table.headers, *table.roles) if header in roles},
+    )
+
+
+def _is_same_shape(one: Blueprint, other: Blueprint) -> bool:
+    roles = [[each.roles.get(header) for header in each.headers] for each in (one, other)]
+    return roles[0] == roles[1] and one.author == other.author and len(one.headers) >= _TELLING_COLUMNS
 
 
 def join_shapes(fitted: Sequence[Fitted]) -> list[Fitted]:
@@ -167,15 +182,8 @@ def join_shapes(fitted: Sequence[Fitted]) -> list[Fitted]:
     for item in fitted:
         blueprint = item.blueprint
         if blueprint.headers not in aliases:
-            roles = [blueprint.roles.get(header) for header in blueprint.headers]
-            same = (
-                s.headers
-                for s in shapes.values()
-                if [s.roles.get(header) for header in s.headers] == roles
-                and s.author == blueprint.author
-                and len(roles) > 3
-            )
+            same = (shape.headers for shape in shapes.values() if _is_same_shape(shape, blueprint))
             aliases[blueprint.headers] = next(same, blueprint.headers)
         headers = aliases[blueprint.headers]
-        shapes[headers] = _widened(shapes.setdefault(headers, blueprint), blueprint) or shapes[headers]
+        shapes[headers] = _widened(shapes.get(headers, blueprint), blueprint)
     return [replace(item, blueprint=shapes[aliases[item.blueprint.headers]]) for item in fitted]

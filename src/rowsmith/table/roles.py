@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.grid import ValueType
 from rowsmith.core.phrases import Phrases, Tokens, tokens
-from rowsmith.core.table_class import FieldType, TableClass
+from rowsmith.core.table_class import Field, FieldType, TableClass
 from rowsmith.core.values import CURRENCIES
 
 # A header that is exactly one of a field's phrases outranks any that only contains one.
@@ -17,8 +17,12 @@ EXACT = 2.0
 RANK_STEP = 0.001
 # How alike a header that OCR damaged must be to a known one.
 MISREAD_LIKENESS = 0.84
+SHORTEST_MISREAD = 5
+# What a header loses when its column's values are not of the field's type.
+MISFIT_PENALTY = 0.3
 
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z])(?=[A-Z][a-z])")
+_DATE_SUFFIX = re.compile(r"(?:date|dt)$")
 _FITTING: dict[FieldType, tuple[ValueType, ...]] = {
     "date": ("date", "blank"),
     "money": ("money", "number", "blank"),
@@ -34,6 +38,13 @@ def _header_tokens(header: str) -> Tokens:
     """A header's words without its unit: `Amount (EUR)` is `amount`."""
     words = tokens(_CAMEL.sub(" ", header))
     return tuple(word for word in words if len(word) != 3 or f" {word.upper()} " not in CURRENCIES) or words
+
+
+def _may_hold(kind: ValueType, field: Field, is_exact: bool) -> bool:
+    """Whether a column of another type may carry a field: an id looks like a number, a date may be packed."""
+    if field.type == "text":
+        return kind == "number" or (is_exact and kind != "date")
+    return is_exact and kind in ("text", "number") and not field.many
 
 
 class Vocabulary:
@@ -73,33 +84,28 @@ class Vocabulary:
             if hit.name not in vetoed:
                 share = (hit.end - hit.start) / len(words) - hit.rank * RANK_STEP
                 scores[hit.name] = max(scores.get(hit.name, 0), share)
-        if misread and squeezed not in self._exact and len(squeezed) > 4:
+        if misread and squeezed not in self._exact and len(squeezed) >= SHORTEST_MISREAD:
             squeezed = next(iter(get_close_matches(squeezed, self._exact, 1, MISREAD_LIKENESS)), "")
-        for name, rank in self._exact.get(squeezed, {}).items():
-            scores[name] = EXACT - rank * RANK_STEP
-        return scores
+        exact = self._exact.get(squeezed) or {
+            name: rank
+            for name, rank in self._exact.get(_DATE_SUFFIX.sub("", squeezed), {}).items()
+            if self.table_class.fields[name].type == "date" and name not in vetoed
+        }
+        return scores | {name: EXACT - rank * RANK_STEP for name, rank in exact.items()}
 
     def assign(
         self, headers: Sequence[str], types: Sequence[ValueType], misread: bool = False
     ) -> dict[str, str]:
-        """The best field for each header, in the headers' order. A field takes one column unless it is `many`."""
+        """The best field for each header, in order. A field takes one column unless it is `many`."""
         fields = self.table_class.fields
         offers = []
         for at, header in enumerate(headers):
             for order, (name, score) in enumerate(self.scores(header, misread).items()):
-                wanted = fields[name].type
-                if types[at] not in _FITTING[wanted]:
-                    # An id is text that looks like a number; a date may be packed in digits or be a placeholder.
-                    coded = wanted == "text" and types[at] != "date" and (types[at] == "number" or score > 1)
-                    if not coded and not (
-                        score > 1
-                        and wanted != "text"
-                        and types[at] in ("text", "number")
-                        and not fields[name].many
-                    ):
-                        continue
-                    score -= 0 if name in self.table_class.key else 0.3
-                offers.append((-score, at, order, name))
+                if types[at] in _FITTING[fields[name].type]:
+                    offers.append((-score, at, order, name))
+                elif _may_hold(types[at], fields[name], score > 1):
+                    penalty = 0 if name in self.table_class.key else MISFIT_PENALTY
+                    offers.append((penalty - score, at, order, name))
         chosen: dict[int, str] = {}
         for _, at, _, name in sorted(offers):
             if at not in chosen and (fields[name].many or name not in chosen.values()):
@@ -118,17 +124,23 @@ class Vocabulary:
             for hit in phrases.outer_hits(words)
             if len(words) == 1 or len("".join(words[hit.start : hit.end])) > 2
         ]
+        for hit in hits:
+            if hit.end - hit.start == len(words):
+                return hit.name
         names = {hit.name for hit in hits} | set(phrases.pattern_names(text))
-        whole = [hit.name for hit in hits if hit.end - hit.start == len(words)]
-        return (
-            whole[0]
-            if whole
-            else next((name for name in reversed(self.table_class.meanings[kind]) if name in names), None)
-        )
+        return next((name for name in reversed(self.table_class.meanings[kind]) if name in names), None)
+
+    def is_listed(self, kind: str, text: str) -> bool:
+        """Whether a code is one of a list's phrases, and does not merely contain one."""
+        words = tokens(text)
+        return any(hit.end - hit.start == len(words) for hit in self.meanings[kind].hits(words))
+
+    def meanings_in(self, kind: str, text: str) -> list[str]:
+        return self.meanings[kind].names(text) if kind in self.meanings else []
 
     def sole_meaning(self, kind: str, text: str) -> str | None:
         """What a heading means, where its words all point one way."""
-        names = self.meanings[kind].names(text) if kind in self.meanings else []
+        names = self.meanings_in(kind, text)
         return names[0] if len(names) == 1 else None
 
     def satisfied_by(self, roles: Iterable[str]) -> bool:

@@ -4,52 +4,51 @@ The option `columns` names the field that holds the column, for a field that is 
 """
 
 from rowsmith.core.blueprint import RULES
-from rowsmith.core.phrases import Phrases
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Check, Finding, Question
 from rowsmith.core.table import Table
-from rowsmith.core.table_class import CheckRule, TableClass
+from rowsmith.core.table_class import CheckRule, FieldType, TableClass
+from rowsmith.table.roles import Vocabulary
 
 _COULD_FILL = {"date": ("date",), "money": ("money", "number"), "number": ("number",), "integer": ("number",)}
 
 
-def _unexplained(table: Table, table_class: TableClass) -> dict[str, str]:
-    """The type of each column that has no role and no header that the class knows."""
+def _unexplained(table: Table) -> dict[str, str]:
+    """The type of each column of dates or figures that neither the rules nor a person has explained."""
     blueprint = table.blueprint
-    columns = {
-        h: kind
-        for h, kind in zip(blueprint.headers, blueprint.types, strict=True)
-        if h not in blueprint.roles and kind in ("date", "money", "number")
+    return {
+        header: kind
+        for header, kind in zip(blueprint.headers, blueprint.types, strict=True)
+        if header not in blueprint.roles and kind in ("date", "money", "number") and blueprint.author == RULES
     }
-    if not columns or blueprint.author != RULES:
-        return {}
-    known = Phrases({"other": table_class.labels.get("other_column", ())})
-    return {header: kind for header, kind in columns.items() if not known.names(header)}
+
+
+def _is_something_else(header: str, wanted: FieldType, table: Table, vocabulary: Vocabulary) -> bool:
+    """Whether a header's words show that it is not the wanted field. Sums of money all look alike."""
+    fields = vocabulary.table_class.fields
+    if "other_column" in vocabulary.labels.names(header):
+        return True
+    named = vocabulary.headers.names(header)
+    if wanted == "date":
+        return any(fields[name].type == "date" and table.headers_of(name) for name in named)
+    return wanted != "money" and any(fields[name].type == "money" for name in named)
 
 
 def check(rule: CheckRule, plan: Plan, table_class: TableClass) -> list[Check]:
     findings = []
+    vocabulary = None
     for at, table in enumerate(plan.reading.tables):
-        unexplained = _unexplained(table, table_class)
+        unexplained = _unexplained(table)
         for field in rule.fields if unexplained else ():
-            column = rule.options.get("columns", {}).get(field, field)
-            choices = tuple(
-                header
-                for header, kind in unexplained.items()
-                if kind in _COULD_FILL.get(table_class.fields[field].type, ())
-            )
-            if (
-                choices
-                and not table.headers_of(column)
-                and all(e.fields.get(field) is None for e in plan.entries if e.table == at)
-            ):
-                message = f"No column is known to hold {field}, and nothing explains {', '.join(map(repr, choices))}."
-                findings.append(
-                    Finding(
-                        "unknown-column",
-                        message,
-                        *table.rows[0].place,
-                        question=Question("column", column, choices, table.blueprint.id),
-                    )
-                )
+            column, wanted = rule.options.get("columns", {}).get(field, field), table_class.fields[field].type
+            headers = [header for header, kind in unexplained.items() if kind in _COULD_FILL.get(wanted, ())]
+            values = (entry.fields.get(field) for entry in plan.entries if entry.table == at)
+            if not headers or table.headers_of(column) or any(value is not None for value in values):
+                continue
+            vocabulary = vocabulary or Vocabulary(table_class)
+            if choices := tuple(h for h in headers if not _is_something_else(h, wanted, table, vocabulary)):
+                listed = ", ".join(map(repr, choices))
+                message = f"No column is known to hold {field}, and nothing explains {listed}."
+                question = Question("column", column, choices, table.blueprint.id)
+                findings.append(Finding("unknown-column", message, *table.rows[0].place, question=question))
     return [Check("columns", len(rule.fields) * len(plan.reading.tables), tuple(findings))]

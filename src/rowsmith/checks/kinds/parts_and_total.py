@@ -1,4 +1,7 @@
-"""In each row, the parts add up to the total. `fields` names the parts, figures or lists, and then the total."""
+"""In each row, the parts add up to the total.
+
+`fields` names the parts, figures or lists, and then the total.
+"""
 
 from decimal import Decimal
 from typing import Any

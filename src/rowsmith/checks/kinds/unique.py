@@ -1,4 +1,4 @@
-"""No two rows under the same headings have the same `fields`. `except` names a field that excuses a row."""
+"""No two rows of one part have the same `fields`. `except` names a field that excuses a row."""
 
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Check, Finding
@@ -14,9 +14,8 @@ def check(rule: CheckRule, plan: Plan, table_class: TableClass) -> list[Check]:
             continue
         key = (plan.reading.tables[entry.table].part, values)
         if key in seen:
-            name = " ".join(str(value) for value in values[-1:])
             findings.append(
-                Finding("repeated-row", f"{name} is listed more than once.", *plan.row_of(entry).place)
+                Finding("repeated-row", f"{values[-1]} is listed more than once.", *plan.row_of(entry).place)
             )
         seen.add(key)
     return [Check("unique", len(seen) + len(findings), tuple(findings))]

@@ -14,12 +14,30 @@ def line_amount(line: dict[str, str], context: dict[str, Any], headers: tuple[st
     return sum(found, Decimal(0)) if found else None
 
 
+def item_lines(row: dict[str, Any], subtable: str) -> list[dict[str, str]]:
+    lines: list[dict[str, str]] = row["subtables"].get(subtable, [])
+    return lines
+
+
+def in_force(
+    lines: list[dict[str, str]], context: dict[str, Any], start: str, end: str
+) -> list[dict[str, str]]:
+    """The lines whose period holds the document's date; all of them where it has no date."""
+    day = context["period_end"]
+    kept = []
+    for line in lines:
+        first, last = to_date(line.get(start), context), to_date(line.get(end), context)
+        if day is None or (first or day) <= day <= (last or day):
+            kept.append(line)
+    return kept
+
+
 def coded_items(
-    row: dict[str, Any], context: dict[str, Any], subtable: str, code: str, *amounts: str
+    lines: list[dict[str, str]], context: dict[str, Any], code: str, *amounts: str
 ) -> list[dict[str, Any]]:
-    """The lines of a subtable that have a code and an amount."""
+    """The lines that have a code and an amount."""
     items = []
-    for line in row["subtables"].get(subtable, []):
+    for line in lines:
         amount = line_amount(line, context, amounts)
         if amount is not None and (amount or code in line):
             items.append({"code": line.get(code, amounts[0]), "amount": amount})
@@ -27,14 +45,14 @@ def coded_items(
 
 
 def dated_items(
-    row: dict[str, Any], context: dict[str, Any], subtable: str, date: str, *amounts: str
+    lines: list[dict[str, str]], context: dict[str, Any], date: str, *amounts: str
 ) -> list[dict[str, Any]]:
-    """The lines of a subtable that have an amount and a date later than the document's own."""
+    """The lines that have an amount and a date later than the document's own."""
     items = []
-    for line in row["subtables"].get(subtable, []):
-        item = {"date": to_date(line.get(date), context), "amount": line_amount(line, context, amounts)}
-        if item["amount"] is not None and str(item["date"] or "") > (context["period_end"] or ""):
-            items.append(item)
+    for line in lines:
+        day, amount = to_date(line.get(date), context), line_amount(line, context, amounts)
+        if amount is not None and (day or "") > (context["period_end"] or ""):
+            items.append({"date": day, "amount": amount})
     return items
 
 
@@ -54,6 +72,17 @@ def sum_meaning(
     """The sum of the items whose code has this meaning; None where there is no such item."""
     amounts = [item["amount"] for item in items or [] if meaning(context, kind, item["code"]) == wanted]
     return sum(amounts, Decimal(0)) if amounts else None
+
+
+def row_meaning(row: dict[str, Any], context: dict[str, Any], kind: str) -> str | None:
+    """What a word anywhere in the row stands for, such as `vacant` where a rent should be."""
+    return meaning(context, kind, *row["values"].values()) if context["meanings"].get(kind) else None
+
+
+def mended(text: str | None, context: dict[str, Any]) -> str | None:
+    """The best guess at a figure whose point or commas are misprinted."""
+    guesses: dict[str | None, str] = context.get("mended", {})
+    return guesses.get(text, text)
 
 
 def repeats(row: dict[str, Any], context: dict[str, Any]) -> bool:

@@ -81,15 +81,7 @@ def section(row: dict[str, Any], context: dict[str, Any], kind: str) -> str | No
 
 
 def to_boolean(text: str | None) -> bool | None:
-    answers = {
-        "yes": True,
-        "y": True,
-        "true": True,
-        "x": True,
-        "1": True,
-        "no": False,
-        "n": False,
-        "false": False,
-        "0": False,
-    }
-    return answers.get((text or "").lower())
+    word = (text or "").lower()
+    if word in ("yes", "y", "true", "x", "1"):
+        return True
+    return False if word in ("no", "n", "false", "0") else None

@@ -3,11 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from rowsmith.core.grid import Grid
+from rowsmith.core.grid import Cell, Grid
 from rowsmith.core.phrases import Phrases
-from rowsmith.core.table import Row, SubRow, Table
+from rowsmith.core.table import SubRow, Table
+from rowsmith.core.table_class import ItemList
+from rowsmith.table.cells import FIGURES
 from rowsmith.table.fitting import name_columns
 from rowsmith.table.roles import Vocabulary
 
@@ -15,64 +18,104 @@ from rowsmith.table.roles import Vocabulary
 PAGES_BACK = 1
 
 
-def _caption(grid: Grid, captions: Phrases) -> tuple[str, str] | None:
-    """The list of items that a grid holds, and the caption that says so."""
+class Captioned(Struct, frozen=True):
+    grid: Grid
+    caption: str
+    items: ItemList
+    columns: tuple[int, ...]
+    """The label's column, the amount's and, where items hold for a period, its two ends'."""
+
+
+def item_columns(
+    grid: Grid, within: range, items: ItemList, vocabulary: Vocabulary
+) -> tuple[int, int] | None:
+    """Where an item's label and amount are, among some columns that stand under its caption."""
+    columns, wanted = grid.columns, vocabulary.table_class.fields[items.label].type
+    label = next((at for at in within if columns[at].type == wanted), None)
+    if label is None:
+        return None
+
+    def aptness(at: int) -> float:
+        return vocabulary.scores(f"{items.captions[0]} {columns[at].header}").get(items.amount, 0)
+
+    amount = max(
+        (at for at in within if at > label and columns[at].type in FIGURES), key=aptness, default=None
+    )
+    return (label, amount) if amount is not None and aptness(amount) else None
+
+
+def _captioned(grid: Grid, captions: Phrases, vocabulary: Vocabulary) -> Captioned | None:
     for text in (grid.columns[0].header, *(line.text for line in grid.titles[-1:])):
-        if (names := captions.names(text)) and not any(map(str.isdigit, text)):
-            return names[0], text
+        names = captions.names(text)
+        if not names or any(map(str.isdigit, text)):
+            continue
+        items = vocabulary.table_class.items[names[0]]
+        first = 1 if text == grid.columns[0].header else 0
+        if found := item_columns(grid, range(first, len(grid.columns)), items, vocabulary):
+            dates = [at for at, column in enumerate(grid.columns) if column.type == "date"]
+            period = dates if len(dates) == 2 and found[0] not in dates else []
+            return Captioned(grid, text, items, (*found, *period))
     return None
 
 
-def _columns(grid: Grid, name: str, vocabulary: Vocabulary) -> tuple[int, int] | None:
-    """Where an item's label and its amount are: the first column of each type that is headed for it."""
-    items = vocabulary.table_class.items[name]
-    wanted = vocabulary.table_class.fields[items.label].type
-    label = next((at for at, column in enumerate(grid.columns) if column.type == wanted and at), None)
-    amount = next((at for at, column in enumerate(grid.columns) if column.type == "money"), None)
-    return None if label is None or amount is None else (label, amount)
-
-
-def attach_captioned(table: Table, grids: Sequence[Grid], vocabulary: Vocabulary) -> Table:
-    table_class = vocabulary.table_class
-    captions = Phrases(
-        {
-            name: items.captions
-            for name, items in table_class.items.items()
-            if not table.headers_of(items.label)
-        }
-    )
-    rows: list[Row] = list(table.rows)
-    places = [row.place for row in rows]
-    roles, subtables = dict(table.blueprint.roles), dict(table.blueprint.subtables)
+def split_captioned(grids: Sequence[Grid], vocabulary: Vocabulary) -> tuple[list[Grid], list[Captioned]]:
+    """The grids that may hold rows, and those that hold one row's items."""
+    captions = Phrases({name: items.captions for name, items in vocabulary.table_class.items.items()})
+    plain: list[Grid] = []
+    captioned: list[Captioned] = []
     for grid in grids:
-        found = _caption(grid, captions)
-        columns = found and _columns(grid, found[0], vocabulary)
-        at = bisect_right(places, (grid.page, grid.lines[0].line.number)) - 1
-        if (
-            not found
-            or not columns
-            or at < 0
-            or rows[at].kind != "data"
-            or grid.page - rows[at].page > PAGES_BACK
-        ):
+        if plain and (found := _captioned(grid, captions, vocabulary)):
+            captioned.append(found)
+        else:
+            plain.append(grid)
+    return plain, captioned
+
+
+def _sub_rows(small: Captioned, headers: Sequence[str]) -> tuple[SubRow, ...]:
+    label_at, amount_at = small.columns[:2]
+    sub_rows = []
+    for line in small.grid.lines:
+        label, amount = line.cells[label_at], line.cells[amount_at]
+        if not (line.fits and label and amount):
             continue
-        names = name_columns(grid.columns)
-        headers = tuple(f"{found[1]}: {names[column]}" for column in columns)
-        pairs = [(line.cells[columns[0]], line.cells[columns[1]]) for line in grid.lines if line.fits]
-        lines = tuple(
-            SubRow(
-                {headers[0]: label.text, headers[1]: amount.text},
-                {headers[0]: (label,), headers[1]: (amount,)},
-            )
-            for label, amount in pairs
-            if label and amount and amount.type == "money" and label.type == grid.columns[columns[0]].type
-        )
-        row, items = rows[at], table_class.items[found[0]]
-        rows[at] = replace(
-            row, subtables=row.subtables | {headers[0]: row.subtables.get(headers[0], ()) + lines}
-        )
-        roles |= {headers[0]: items.label, headers[1]: items.amount}
-        subtables[headers[0]] = headers
-    return replace(
-        table, blueprint=replace(table.blueprint, roles=roles, subtables=subtables), rows=tuple(rows)
+        if label.type == small.grid.columns[label_at].type and amount.type in FIGURES:
+            pairs = zip(headers, small.columns, strict=True)
+            cells: dict[str, tuple[Cell, ...]] = {
+                name: (cell,) for name, at in pairs if (cell := line.cells[at])
+            }
+            sub_rows.append(SubRow({name: held[0].text for name, held in cells.items()}, cells))
+    return tuple(sub_rows)
+
+
+def _attach(table: Table, smalls: Sequence[tuple[int, Captioned]]) -> Table:
+    rows = list(table.rows)
+    roles, subtables = dict(table.blueprint.roles), dict(table.blueprint.subtables)
+    for at, small in smalls:
+        if table.headers_of(small.items.label):
+            continue
+        names = name_columns(small.grid.columns)
+        headers = tuple(f"{small.caption}: {names[column]}" for column in small.columns)
+        name, held = headers[0], rows[at].subtables
+        rows[at] = replace(rows[at], subtables=held | {name: held.get(name, ()) + _sub_rows(small, headers)})
+        roles |= {name: small.items.label, headers[1]: small.items.amount}
+        subtables[name] = max(subtables.get(name, ()), headers, key=len)
+    blueprint = replace(table.blueprint, roles=roles, subtables=subtables)
+    return replace(table, blueprint=blueprint, rows=tuple(rows))
+
+
+def attach_captioned(tables: list[Table], smalls: Sequence[Captioned]) -> list[Table]:
+    """Give each small table to the row just above it."""
+    if not smalls:
+        return tables
+    rows = sorted(
+        (row.place, nth, at) for nth, table in enumerate(tables) for at, row in enumerate(table.rows)
     )
+    places = [place for place, _, _ in rows]
+    owned: list[list[tuple[int, Captioned]]] = [[] for _ in tables]
+    for small in smalls:
+        if above := bisect_right(places, (small.grid.page, small.grid.lines[0].line.number)):
+            _, nth, at = rows[above - 1]
+            row = tables[nth].rows[at]
+            if row.kind == "data" and small.grid.page - row.page_end <= PAGES_BACK:
+                owned[nth].append((at, small))
+    return [_attach(table, own) for table, own in zip(tables, owned, strict=True)]
