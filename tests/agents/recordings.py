@@ -15,13 +15,14 @@ import httpx2
 from tests.agents.servers import agent_of, completion, material_of, serving
 
 FOLDER = Path(__file__).parent / "recorded"
-# A class's example words change whenever a word is added to it. Pictures differ between library versions.
-_EXAMPLES = re.compile(r"such as [^\n]*")
+# The lists of choices are a class's data, which grows by itself. Pictures differ between library versions.
+_CHOICES = re.compile(r'\n- \w+(: .*)?|"enum": \[[^]]*\]')
 
 
 def fingerprint(request):
-    asked = [request["messages"][0], _EXAMPLES.sub("", material_of(request)), request["response_format"]]
-    return f"{agent_of(request)} {hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:12]}"
+    asked = _CHOICES.sub("", f"{material_of(request)}\n{json.dumps(request['response_format'])}")
+    digest = hashlib.sha256(f"{request['messages'][0]['content']}{asked}".encode()).hexdigest()
+    return f"{agent_of(request)} {digest[:12]}"
 
 
 def _forward(url, request):

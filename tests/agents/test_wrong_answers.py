@@ -26,7 +26,7 @@ def scripted(**agents):
 def picking(choice_for):
     def answer(material):
         items = re.findall(r"Item (\d+): (.*?)(?=\nItem |\n</doc)", material, re.DOTALL)
-        return {"answers": [{"item": int(number), "choice": choice_for(text)} for number, text in items]}
+        return {number: choice_for(text) for number, text in items}
 
     return answer
 

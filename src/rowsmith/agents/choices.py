@@ -13,7 +13,7 @@ from rowsmith.core.errors import ModelError
 NONE = "none"
 # A model that changes more of its answers than this, when asked again in another order, is guessing.
 CHANGED_SHARE = 0.25
-_TOKENS_PER_ANSWER = 30
+_TOKENS_PER_ANSWER = 20
 
 Picks = dict[tuple[str, str], str]
 """The choice made for each quiz, by its name, and item."""
@@ -28,15 +28,6 @@ class Quiz(Struct, frozen=True):
     """Each with its explanation, which may be empty."""
     items: Mapping[str, str]
     """Each as it is shown."""
-
-
-class Pick(Struct, frozen=True):
-    item: int
-    choice: str
-
-
-class Answers(Struct, frozen=True):
-    answers: list[Pick]
 
 
 def listed(choices: Mapping[str, str]) -> str:
@@ -55,14 +46,12 @@ def choose(
         items = "\n".join(f"Item {n}: {quiz.items[item]}" for n, (of, item) in asked.items() if of is quiz)
         parts[f"question_{place}"] = f"{quiz.question}\nChoices:\n{listed(quiz.choices)}\n{quote(items)}"
 
-    def accept(answer: Answers) -> Picks:
-        picked = {pick.item: pick.choice for pick in answer.answers}
-        if any(picked.get(number) not in quiz.choices for number, (quiz, _) in asked.items()):
-            raise ModelError("bad-answer", "it did not pick one of the choices for each item")
-        return {(quiz.name, item): picked[number] for number, (quiz, item) in asked.items()}
+    def accept(answer: dict[str, str]) -> Picks:
+        return {(quiz.name, item): answer[str(number)] for number, (quiz, item) in asked.items()}
 
-    allowed = {"choice": sorted({choice for quiz in quizzes for choice in quiz.choices})}
-    prompt = Prompt(agent, sections(**parts), Answers, 100 + _TOKENS_PER_ANSWER * len(asked), allowed)
+    # With a property for each item, a server that enforces the form cannot let a small model ramble or skip.
+    allowed = {str(number): list(quiz.choices) for number, (quiz, _) in asked.items()}
+    prompt = Prompt(agent, sections(**parts), dict[str, str], 100 + _TOKENS_PER_ANSWER * len(asked), allowed)
     return client.ask(prompt, accept, model)
 
 

@@ -113,10 +113,11 @@ class Decisions:
 
     def _controls(self) -> None:
         choices = field_choices(self._class)
-        fields = [(name, field.words) for name, field in self._class.fields.items() if name in choices]
-        step = max(1, len(fields) // CONTROLS)
-        words = {words[0]: name for name, words in fields[::step][:CONTROLS]}
-        question = "Which field does this column carry? None, if another column of its table carries it better."
+        needed = [name for group in self._class.needs for name in group if name in choices]
+        words = {self._class.fields[name].words[0]: name for name in needed[:CONTROLS]}
+        question = (
+            "Which field does this column carry? None, if another column of its table carries it better."
+        )
         self.quizzes[ROLE] = Quiz(ROLE, question, choices, {word: compact(word.title()) for word in words})
         self.known = {(ROLE, word): name for word, name in words.items()}
 

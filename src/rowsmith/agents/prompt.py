@@ -59,6 +59,9 @@ def _instructions(name: str) -> str:
 def _strict(node: Json, definitions: Json, choices: Choices, name: str | None) -> Json:
     if "$ref" in node:
         node = definitions[node["$ref"].rpartition("/")[2]]
+    if node.get("type") == "object" and "properties" not in node:
+        # A dict is asked for as one property for each entry of `choices`.
+        node = {"properties": dict.fromkeys(choices, node["additionalProperties"])}
     if "properties" in node:
         properties = {
             key: _strict(child, definitions, choices, key) for key, child in node["properties"].items()

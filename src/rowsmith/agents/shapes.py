@@ -9,7 +9,7 @@ from rowsmith.agents.attempt import Attempt
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.grid import Column, Grid
 from rowsmith.table.fitting import name_columns, split_panels
-from rowsmith.table.ledger.columns import attach_marks
+from rowsmith.table.ledger.tidy import attach_marks
 from rowsmith.table.roles import Vocabulary
 
 # A document has a handful of real tables. After the longest come letterheads and small print.
