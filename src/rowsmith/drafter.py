@@ -19,7 +19,7 @@ from rowsmith.mapping.target import Target
 from rowsmith.publisher import document_checks
 from rowsmith.table.flat.forms import is_single_spaced
 from rowsmith.table.grids import survey_document
-from rowsmith.table.reader import read_tables
+from rowsmith.table.reader import header_guide, read_tables
 from rowsmith.table.roles import Vocabulary
 
 _INFERRED = "This row has an empty cell, and pasted text does not show which column that is."
@@ -38,7 +38,8 @@ class Drafter:
             laid = lay_out(document, [word for field in self._class.fields.values() for word in field.words])
             self._pasted = laid.warnings[len(document.warnings) :]
             document = replace(laid, warnings=document.warnings)
-        return Proposal(survey_document(document, self._answers.decimal_mark), decided)
+        survey = survey_document(document, self._answers.decimal_mark, header_guide(self._vocabulary))
+        return Proposal(survey, decided)
 
     def plan(self, proposal: Proposal) -> tuple[Reading, Plan]:
         reading = read_tables(proposal.survey, self._vocabulary, proposal.decided)
