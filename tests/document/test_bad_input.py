@@ -54,9 +54,9 @@ def test_each_limit_refuses(pdf, xlsx, refusal, monkeypatch):
     monkeypatch.setattr(limits, "MAX_PAGES", 1)
     monkeypatch.setattr(limits, "MAX_CELLS", 3)
     monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1000)
-    assert refusal("a.pdf", pdf.file.tobytes()) == "too_large"
-    assert refusal("a.csv", b"a,b\n1,2\n") == "too_large"
-    assert refusal("a.xlsx", xlsx([[1]])) == "too_large"
+    assert refusal("a.pdf", pdf.file.tobytes()) == "too-large"
+    assert refusal("a.csv", b"a,b\n1,2\n") == "too-large"
+    assert refusal("a.xlsx", xlsx([[1]])) == "too-large"
 
 
 def test_file_cut_short_never_passes(pdf, xlsx, refusal):

@@ -213,8 +213,8 @@ def test_only_pages_without_text_need_ocr(pdf):
 
 def test_password_is_asked_for_and_checked(pdf, refusal):
     data = pdf.file.tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open", owner_pw="own")
-    assert refusal("a.pdf", data) == "password_needed"
-    assert refusal("a.pdf", data, password="shut") == "password_wrong"
+    assert refusal("a.pdf", data) == "password-needed"
+    assert refusal("a.pdf", data, password="shut") == "password-wrong"
     assert read_document("a.pdf", data, password="open").pages[0].lines[0].text == pdf.LINES[0]
 
 

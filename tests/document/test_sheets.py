@@ -109,8 +109,8 @@ def test_open_document_sheet_is_read():
 
 
 def test_far_away_cell_is_refused(xlsx, refusal):
-    assert refusal("a.xlsx", xlsx([[1]], lambda book: book.active.cell(1_000_000, 80, 1))) == "too_large"
-    assert refusal("a.ods", ods(1_000_000, 80)) == "too_large"
+    assert refusal("a.xlsx", xlsx([[1]], lambda book: book.active.cell(1_000_000, 80, 1))) == "too-large"
+    assert refusal("a.ods", ods(1_000_000, 80)) == "too-large"
 
 
 def test_far_away_formatting_is_no_cell(xlsx):

@@ -79,7 +79,7 @@ def test_printing_reaches_neither_the_reply_nor_the_terminal(sandbox, capfd):
 
 def test_crash_names_the_innermost_line_and_the_exception(sandbox):
     error = failure(sandbox, "def share(n):\n    return 1 // n\n\ndef map_table(table):\n    return share(0)")
-    assert error.cause == "mapper_crashed"
+    assert error.cause == "mapper-crashed"
     assert "line 2: ZeroDivisionError" in error.message
 
 
@@ -99,28 +99,28 @@ def test_error_is_one_short_line_whatever_the_script_raises(sandbox):
 
 @pytest.mark.parametrize("value", ["float('nan')", "[float('inf')]", "{1, 2}", "map_table(table)"])
 def test_reply_that_is_not_json_is_refused(sandbox, value):
-    assert failure(sandbox, mapper(f"return {value}")).cause == "mapper_crashed"
+    assert failure(sandbox, mapper(f"return {value}")).cause == "mapper-crashed"
 
 
 def test_exit_is_a_crash(sandbox):
-    assert failure(sandbox, mapper("raise SystemExit(0)")).cause == "mapper_crashed"
+    assert failure(sandbox, mapper("raise SystemExit(0)")).cause == "mapper-crashed"
 
 
 @pytest.mark.parametrize("script", [mapper("while True: pass"), "while True: print('x' * 1000)"])
 def test_endless_script_meets_the_time_limit(choice, script):
     with open_sandbox(choice, Limits(seconds=1)) as sandbox:
-        assert failure(sandbox, script).cause == "mapper_time_limit"
+        assert failure(sandbox, script).cause == "mapper-time-limit"
 
 
 def test_growing_script_meets_the_memory_limit(sandbox):
     body = "held = []\nfor n in range(400):\n    held.append(str(n % 10) * 1000000)\nreturn 0"
-    assert failure(sandbox, mapper(body)).cause == "mapper_memory_limit"
+    assert failure(sandbox, mapper(body)).cause == "mapper-memory-limit"
 
 
 def test_output_limit_is_exact(sandbox):
     script, fits = mapper("return 'x' * table"), 1024 * 1024 - len('""')
     assert len(run(sandbox, script, fits)) == fits
-    assert failure(sandbox, script, fits + 1).cause == "mapper_output_limit"
+    assert failure(sandbox, script, fits + 1).cause == "mapper-output-limit"
 
 
 def test_default_limits_let_a_hundred_thousand_rows_through(choice):
@@ -170,12 +170,12 @@ def test_set_order_is_the_same_in_every_start(sandbox, choice):
 def test_host_file_cannot_be_read(sandbox, tmp_path):
     private = tmp_path / "private.txt"
     private.write_text("private", encoding="utf-8")
-    assert failure(sandbox, mapper("return open(table).read()"), str(private)).cause == "mapper_crashed"
+    assert failure(sandbox, mapper("return open(table).read()"), str(private)).cause == "mapper-crashed"
 
 
 @pytest.mark.parametrize("path", ["/left", "/tmp/left", "/dev/shm/left", "/dev/mqueue/left", "/dev/left"])
 def test_no_file_can_be_written(sandbox, path):
-    assert failure(sandbox, mapper("open(table, 'w').close()"), path).cause == "mapper_crashed"
+    assert failure(sandbox, mapper("open(table, 'w').close()"), path).cause == "mapper-crashed"
 
 
 def test_host_environment_is_hidden(choice, monkeypatch):
@@ -188,14 +188,14 @@ def test_host_environment_is_hidden(choice, monkeypatch):
 def test_host_listener_cannot_be_reached(sandbox):
     script = mapper("import socket\nsocket.socket().connect(tuple(table))")
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        assert failure(sandbox, script, listener.getsockname()).cause == "mapper_crashed"
+        assert failure(sandbox, script, listener.getsockname()).cause == "mapper-crashed"
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()
 
 
 def test_no_process_can_be_started(sandbox):
-    assert failure(sandbox, mapper("import os\nreturn os.fork()")).cause == "mapper_crashed"
+    assert failure(sandbox, mapper("import os\nreturn os.fork()")).cause == "mapper-crashed"
 
 
 def test_warmed_sandbox_runs_and_closes_twice(choice):

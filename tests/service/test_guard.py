@@ -48,7 +48,7 @@ def test_upload_of_undeclared_size_is_refused_before_it_is_parsed_to_its_end(ser
     head = b'--b\r\nContent-Disposition: form-data; name="file"; filename="big.csv"\r\n\r\n'
     chunks = iter([head, *[b"x" * 100_000] * 30])
     reply = service.post("/jobs", content=chunks, headers={"Content-Type": "multipart/form-data; boundary=b"})
-    assert (reply.status_code, reply.json()["cause"]) == (413, "too_large")
+    assert (reply.status_code, reply.json()["cause"]) == (413, "too-large")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")

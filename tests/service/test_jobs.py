@@ -106,7 +106,7 @@ def test_file_name_is_a_label_and_never_a_path(service, given, kept):
 
 def test_locked_pdf_is_read_on_a_retry_and_its_password_leaves_the_disk(service, locked_pdf):
     job = service.read("locked.pdf", locked_pdf)
-    assert job["findings"][0]["cause"] == "password_needed"
+    assert job["findings"][0]["cause"] == "password-needed"
     assert service.post(f"/jobs/{job['id']}/retry", json={"password": "open-sesame"}).status_code == 202
     assert service.ended(job)["status"] == "verified"
     assert b"open-sesame" not in service.stored_bytes()

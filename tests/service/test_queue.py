@@ -35,7 +35,7 @@ def test_ended_job_is_kept_over_a_restart_and_is_not_read_again_without_its_pass
     job = first.read("locked.pdf", locked_pdf, password="open-sesame")
     first.kill()
     second = start()
-    assert second.post(f"/jobs/{job['id']}/retry").json()["cause"] == "password_needed"
+    assert second.post(f"/jobs/{job['id']}/retry").json()["cause"] == "password-needed"
     assert second.get("/jobs").json() == [job]
 
 

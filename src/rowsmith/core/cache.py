@@ -71,4 +71,4 @@ def clear_cache() -> int:
             return int(cache.clear())
     except _FAULTS as fault:
         message = f"The cache in {cache_folder()} cannot be cleared ({fault}). Delete that folder instead."
-        raise StoreError("cache_unusable", message) from fault
+        raise StoreError("cache-unusable", message) from fault

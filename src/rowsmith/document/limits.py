@@ -30,4 +30,4 @@ def too_many_cells(name: str) -> DocumentError:
 
 
 def too_large(name: str, reason: str) -> DocumentError:
-    return DocumentError("too_large", f"{name} {reason}. Split it into smaller files.")
+    return DocumentError("too-large", f"{name} {reason}. Split it into smaller files.")

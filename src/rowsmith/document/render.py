@@ -47,7 +47,7 @@ def render_pages(
         for page in pages:
             yield _jpeg(_levelled(decode(name, data, page.number), page), page, dpi)
     else:
-        raise DocumentError("no_picture", f"{name} holds cells or plain text, so it has no page to draw.")
+        raise DocumentError("no-picture", f"{name} holds cells or plain text, so it has no page to draw.")
 
 
 def _drawn(pdf_page: pymupdf.Page, page: Page, dpi: int) -> Image.Image:

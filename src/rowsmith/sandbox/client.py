@@ -17,7 +17,7 @@ REQUEST_SECONDS = 60
 
 
 def unavailable(reason: str) -> SandboxError:
-    return SandboxError("sandbox_unavailable", f"{reason}; fix Docker, or use --sandbox embedded")
+    return SandboxError("sandbox-unavailable", f"{reason}; fix Docker, or use --sandbox embedded")
 
 
 @contextmanager

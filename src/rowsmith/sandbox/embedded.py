@@ -35,7 +35,7 @@ class EmbeddedEngine:
             self._pool = self._exit.enter_context(pool)
         except (OSError, RuntimeError, monty.MontyError) as error:
             raise SandboxError(
-                "sandbox_unavailable",
+                "sandbox-unavailable",
                 f"the embedded sandbox cannot start ({error}); reinstall pydantic-monty",
             ) from error
 

@@ -73,7 +73,7 @@ def _build_unless_failed_lately(client: DockerClient, tag: str) -> None:
 
     key = f"sandbox-failure:{tag}:{int(time.time() // RETRY_SECONDS)}"
     if reason := cache_get(key):
-        raise SandboxError("sandbox_unavailable", reason.decode())
+        raise SandboxError("sandbox-unavailable", reason.decode())
     try:
         _ask_registry(client)
         _build(client, tag)

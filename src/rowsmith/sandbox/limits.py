@@ -28,7 +28,7 @@ class Limits(Struct, frozen=True):
 
 def _passed(limit: str, amount: str) -> MapperError:
     return MapperError(
-        f"mapper_{limit}_limit",
+        f"mapper-{limit}-limit",
         f"the mapper passed its {limit} limit of {amount}; fix the script, or split the document",
     )
 
@@ -37,4 +37,4 @@ def crashed(detail: str, line: int | None = None) -> MapperError:
     """The error for a script that raised or died. Control characters in its text become spaces."""
     text = "".join(c if c.isprintable() else " " for c in detail[:MAX_DETAIL_CHARACTERS])
     place = f" at line {line}" if line else ""
-    return MapperError("mapper_crashed", f"the mapper failed{place}: {text}")
+    return MapperError("mapper-crashed", f"the mapper failed{place}: {text}")

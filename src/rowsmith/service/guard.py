@@ -97,7 +97,7 @@ class Guard:
 
 
 def too_large(limit: int) -> Refusal:
-    return Refusal(413, "too_large", f"It is larger than the limit of {limit / 1e6:g} MB. Send less at once.")
+    return Refusal(413, "too-large", f"It is larger than the limit of {limit / 1e6:g} MB. Send less at once.")
 
 
 def session_value(token: str, until: int) -> str:

@@ -144,7 +144,7 @@ class Queue:
                 raise Refusal(409, "accepted", f"{outcome.name} was accepted, so it is not read again.")
             if entry.ticket.locked and not password:
                 message = f"The password of {outcome.name} is not kept over a restart. Give it again."
-                raise Refusal(409, "password_needed", message)
+                raise Refusal(409, "password-needed", message)
             self.require_room()
             ticket = replace(entry.ticket, ended=None, outcome=None, locked=password is not None)
             self.spool.save(ticket, password)

@@ -98,4 +98,4 @@ def _opened(name: str, data: bytes) -> Iterator[Image.Image]:
 
 def _too_large(name: str) -> DocumentError:
     message = f"{name} has more than {MAX_MEGAPIXELS} megapixels. Save it at a lower resolution."
-    return DocumentError("too_large", message)
+    return DocumentError("too-large", message)

@@ -80,9 +80,9 @@ def _unlock(name: str, pdf: pymupdf.Document, password: str | None) -> None:
     if not pdf.needs_pass:
         return
     if not password:
-        raise DocumentError("password_needed", f"{name} needs a password. Give it with --password.")
+        raise DocumentError("password-needed", f"{name} needs a password. Give it with --password.")
     if not pdf.authenticate(password):
-        raise DocumentError("password_wrong", f"The password does not open {name}. Check it and try again.")
+        raise DocumentError("password-wrong", f"The password does not open {name}. Check it and try again.")
 
 
 def _text_layers(

@@ -38,7 +38,7 @@ def read_sheets(name: str, data: bytes) -> list[Sheet]:
             return _visible_sheets(name, book)
     except PasswordError as error:
         raise DocumentError(
-            "password_needed", f"{name} is locked with a password. Open it and save a copy without one."
+            "password-needed", f"{name} is locked with a password. Open it and save a copy without one."
         ) from error
     except (CalamineError, OSError, ValueError, OverflowError) as error:
         if "Cell limit" in str(error):

@@ -190,7 +190,7 @@ function notesOf(item, original) {
     original && `This is the same file as ${original}. Remove one, or its rows will count twice.`,
     item.status === "unproven" && "No check failed, but it prints too little to prove that no row is missing.",
     ...findings.map(({ cause, page, question, message }) => {
-      if (cause === "password_needed") return "It is locked.";
+      if (cause === "password-needed") return "It is locked.";
       const text = question ? message.replace(COMMAND_LINE_ADVICE, ".") : message;
       return page && !/\bpage \d/i.test(text) ? `Page ${page}: ${text}` : text;
     }),
