@@ -28,6 +28,14 @@ def test_next_quarter_with_the_same_columns_compiles_nothing(extract, own_store)
     assert not extract(results(2).data).compiled
 
 
+def test_quarter_with_more_columns_compiles_nothing(read, own_store):
+    lines = ["Revenue|900", "Other expenses|500", "Profit before tax|400", "Tax|110", "Net profit|290"]
+    assert read("\n".join(f"{line}|{line[-3:]}" for line in lines)).compiled
+    header = [[("Quarter ended", 3)], [("30.09.2024", 1), ("30.06.2024", 1), ("30.09.2023", 1)]]
+    wider = read("\n".join(f"{line}|{line[-3:]}|{line[-3:]}" for line in lines), header=header)
+    assert (wider.status, len(wider.records), bool(wider.compiled)) == ("verified", 3, False)
+
+
 def test_store_holds_no_date_or_amount(extract, store):
     record = extract(results(1).data).records[0]
     stored = " ".join(path.read_text(encoding="utf-8") for path in store.rglob("*") if path.is_file())

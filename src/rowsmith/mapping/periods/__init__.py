@@ -57,7 +57,8 @@ def _unplaced(table: Table, rows: Sequence[int], senses: Sequence[Sense], kind: 
     name = table.context["statement"]
     for row in rows:
         label = label_of(table, table.rows[row])
-        likely = next(iter(routes(kind.parts[senses[row].part or ""].lines)), "")
+        part = kind.parts[senses[row].part or ""]
+        likely = part.expects or next(iter(routes(part.lines)), "")
         yield Finding(
             "line-unplaced",
             f"No field is known for {label!r} in the {name.replace('_', ' ')}.",
@@ -73,12 +74,13 @@ def _standardised(table: Table, settings: Settings) -> tuple[Table, list[Finding
     places = printed_places(table, [table.rows[at] for at in summed])
     table = replace(table, context=table.context | {"places": places})
     roots = find_sums([_line(table, at, senses[at], kind, settings) for at in summed], places)
-    roll_up = RollUp(kind, settings.deducted, senses)
+    roll_up = RollUp(kind, settings.deducted, senses, table.context["scanned"])
     roll_up.take(roots)
     notes = _notes(table, senses, kind)
     nodes = sorted([node for root in roots for node in root.walk()], key=lambda node: node.line.row)
     context = {
         "items": roll_up.items | notes,
+        "notes": list(notes),
         "sums": [
             {"row": node.line.row, "terms": [(term.line.row, sign) for sign, term in node.terms]}
             for node in nodes

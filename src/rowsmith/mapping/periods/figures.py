@@ -9,6 +9,7 @@ from rowsmith.core.values import to_money
 from rowsmith.mapping.readers.periods import line_figure
 
 ZERO = Decimal(0)
+GROUP_DIGITS = 3
 
 
 def period_headers(table: Table) -> list[str]:
@@ -23,7 +24,10 @@ def printed_places(table: Table, rows: Sequence[Row]) -> int:
     """How many decimals most of the figures have."""
     figures = [to_money(row.values.get(h), table.context) for row in rows for h in period_headers(table)]
     counts = Counter([-int(figure.as_tuple().exponent) for figure in figures if figure])
-    return counts.most_common(1)[0][0] if counts else 0
+    places = counts.most_common(1)[0][0] if counts else 0
+    # In a scan, a few commas read as points can make all the others look like decimal marks.
+    grouped = table.context["scanned"] and table.context["decimal_mark"] == "," and places == GROUP_DIGITS
+    return 0 if grouped else places
 
 
 def figure_at(table: Table, row: int, header: str) -> Decimal:

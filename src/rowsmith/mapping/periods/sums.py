@@ -72,7 +72,9 @@ class _Folder:
             node = Node(line)
             for count in range(1, 0 if line.result else min(len(nodes), MOST_DETAILS) + 1):
                 terms = nodes[:count]
-                if terms[-1].line.total or (line.total and terms[-1].line.part != line.part):
+                if terms[-1].line.total or (
+                    line.total and line is not lines[0] and terms[-1].line.part != line.part
+                ):
                     break
                 signs = next((s for s in _suggested(terms) if self._holds(line, terms, s)), None)
                 if signs and self._is_telling(line, terms):

@@ -8,13 +8,14 @@ from rowsmith.core.values import to_money
 
 
 def line_figure(text: str | None, context: dict[str, Any]) -> Decimal | None:
-    """A dash is nil. OCR loses dashes and brackets and swaps separators, so a scan's figures are read by
-    their digits and the table's number of decimals; the sums then judge the reading."""
-    if text is None:
-        return Decimal(0) if context["scanned"] else None
-    if re.search(r"[0-9]", text) is None:
+    """A dash or an empty cell is nil. OCR loses brackets, swaps separators and takes digits for letters,
+    so a scan's figures are read by their digits; the sums then judge the reading."""
+    if text is None or re.search(r"[0-9]", text) is None:
         return Decimal(0)
     text = text.rstrip("*#^ ")
+    if context["scanned"]:
+        for pair in ("O0", "o0", "l1", "I1", "S5", "B8", "{(", "})"):
+            text = text.replace(pair[0], pair[1])
     match = re.fullmatch(r"([-–−(\[]?) ?([0-9][0-9., ]*?)(?:[.,]([0-9]{1,2}))? ?([)\]]?)", text)
     if match is None or not context["scanned"] or context["places"] > 2:
         return to_money(text, context)
@@ -42,10 +43,10 @@ def of_period(row: dict[str, Any], name: str) -> Any:
 
 
 def rolled_up(row: dict[str, Any], context: dict[str, Any], name: str) -> Decimal | None:
-    """The signed sum of a field's line items; None where none is printed for this period."""
+    """The signed sum of a field's line items; None where it has none, or for an empty note."""
     total = None
     for sign, text in row["printed"].get(name, []):
-        figure = line_figure(text, context)
+        figure = None if text is None and name in context["notes"] else line_figure(text, context)
         if figure is not None:
             total = (Decimal(0) if total is None else total) + (figure if sign > 0 else -figure)
     return total

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from rowsmith.core.blueprint import Blueprint
-from rowsmith.core.grid import ValueType
 from rowsmith.core.reading import Reading
 from rowsmith.core.table import Json, Row, Table
 from rowsmith.table.drafts import RowDraft
@@ -13,7 +12,7 @@ from rowsmith.table.facts import find_facts
 from rowsmith.table.grids import Survey
 from rowsmith.table.periods.doubts import drop_repeats, header_doubts, unread
 from rowsmith.table.periods.header import Period
-from rowsmith.table.periods.lines import Sense, explain, find_meanings
+from rowsmith.table.periods.lines import Sense, explain, find_meanings, with_blank_lines
 from rowsmith.table.periods.qualifiers import Qualifier
 from rowsmith.table.periods.settings import Kind, settings_of
 from rowsmith.table.periods.statements import Statement, find_statements
@@ -21,20 +20,25 @@ from rowsmith.table.periods.wording import Wording
 from rowsmith.table.roles import Vocabulary
 
 
-def _headers(statement: Statement) -> tuple[str, ...]:
-    """Columns are named by their place, so that a later period has the same shape."""
-    label = (statement.kind or "").replace("_", " ").capitalize()
-    return (label, *[f"Column {at}" for at in range(1, statement.columns + 1)])
+def _blueprint(statement: Statement) -> Blueprint:
+    """One for each kind of statement. Its columns are in the context, since each quarter has its own."""
+    return Blueprint(
+        ((statement.kind or "").replace("_", " ").capitalize(), "Periods"), ("text", "money"), {}
+    )
+
+
+def _header(column: int) -> str:
+    return f"Column {column + 1}"
 
 
 def _rows(statement: Statement, senses: Sequence[Sense], position: int) -> tuple[Row, ...]:
-    label, *headers = _headers(statement)
+    label = _blueprint(statement).headers[0]
     rows: list[Row] = []
     sections: tuple[str, ...] = ()
     for item, sense in zip(statement.items, senses, strict=True):
         sections = tuple([heading.text for heading in item.headings]) or sections
         draft = RowDraft("total" if sense.total else "data", item.lines[0], sections)
-        figures = [(headers[at], cell) for at, cell in sorted(item.figures.items())]
+        figures = [(_header(at), cell) for at, cell in sorted(item.figures.items())]
         draft.add(item.lines[-1], [*[(label, cell) for cell in item.label], *figures])
         rows.append(draft.finish(position + len(rows)))
         sections = () if sense.total else sections
@@ -51,10 +55,9 @@ def _period(period: Period) -> Json:
 
 
 def _table(statement: Statement, kind: Kind, wording: Wording, survey: Survey, before: list[Table]) -> Table:
+    statement.items = with_blank_lines(statement.items, statement.kind or "", kind, wording)
     meanings = find_meanings(statement.items, statement.kind or "", kind, wording)
     senses = explain(statement.items, meanings, kind, wording)
-    headers = _headers(statement)
-    types: list[ValueType] = ["money" if at else "text" for at in range(len(headers))]
     context = {
         "statement": statement.kind,
         "unit": statement.unit,
@@ -63,14 +66,14 @@ def _table(statement: Statement, kind: Kind, wording: Wording, survey: Survey, b
         "scanned": any(p.number == statement.page and p.source == "ocr" for p in survey.document.pages),
         "periods": [
             _period(period)
-            | {"header": headers[period.column + 1]}
+            | {"header": _header(period.column)}
             | ({"month_first": period.other_end.isoformat()} if period.other_end else {})
             for period in statement.header.periods
         ],
         "senses": msgspec.to_builtins(senses),
     }
     rows = _rows(statement, senses, sum(len(table.rows) for table in before))
-    return Table(Blueprint(headers, tuple(types), {}), rows, context, part=len(before))
+    return Table(_blueprint(statement), rows, context, part=len(before))
 
 
 def _index_entry(statement: Statement, used: bool) -> Json:

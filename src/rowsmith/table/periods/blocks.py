@@ -22,11 +22,13 @@ HEADER_WORDS = 9
 YEAR = re.compile(r"(?<![\d,.])(?:19[89]|20[0-6])\d(?![\d]|[.,]\d)")
 DATED = re.compile(
     rf"{YEAR.pattern}|\d\d?[./-]\d\d?[./-]\d\d|[A-Za-z]{{3}}[-'’ ]{{1,2}}\d\d\b"
-    r"|\d\d[.,]\d\d[.,]?20\d\d|,20\d\d\b"
+    r"|\d\d[.,]\d\d[.,]?20\d\d|,20\d\d\b|FY ?['’]?\d\d\b|\b(?:[1-4]Q|Q[1-4]['’ -])\d\d\b"
 )
 _FIGURE = re.compile(r"[-–−(\[$£€¥₹ ]*\.?\d[\d.,' ]*[)\]%*#^ ]*")
+_MISREAD_FIGURE = re.compile(r"(?=.*\d)[-($ ]*[\dOolISB]+(?:,[\dOolISB]{2,3})*[.,][\dOolISB]{2,3}\)?")
 _NIL = re.compile(r"[$£€¥₹( ]*(?:[-–—−_~]{1,3}|\.{2,4}|nil|n\.?[am]\.?|n/[am])[)% ]*", re.IGNORECASE)
 _DATE_PIECE = re.compile(r"(?:(?:0?[1-9]|[12]\d|3[01]), ?|2[89]|3[01])?(?:(?:19[89]|20[0-6])\d)?[*#^]*")
+_MISREAD_DATE = re.compile(r"\.20.*\.20|^[0-3]\d[.,][01]\d[.,]?20\d\d$")
 # Counts of months and weeks, which a narrow header sets on a line of their own.
 _LENGTHS = frozenset({3, 6, 9, 12, 13, 14, 26, 27, 39, 40, 52, 53})
 _ORNAMENT = re.compile(r"[$£€¥₹%()*#^|]+")
@@ -82,7 +84,7 @@ def _figures(line: CellLine, margin: float, decimal_mark: str) -> list[Cell]:
             break
         if decimal_mark == "." and len(words) > 1 and all(is_figure(word.text) for word in words):
             found[:0] = [make_cell([word], line.line, decimal_mark) for word in words]
-        elif cell.type in FIGURES or is_figure(cell.text):
+        elif cell.type in FIGURES or is_figure(cell.text) or _MISREAD_FIGURE.fullmatch(cell.text):
             found.insert(0, cell)
         elif found or len(cell.text) > 2:
             break
@@ -104,7 +106,7 @@ def _is_header(figures: Sequence[Cell], decimal_mark: str) -> bool:
             and counted == list(range(counted[0], counted[0] + len(counted)))
         )
         return in_turn or _LENGTHS.issuperset(counted)
-    return any(value_type(text, decimal_mark) == "date" or text.count(".20") > 1 for text in texts)
+    return any(value_type(text, decimal_mark) == "date" or _MISREAD_DATE.search(text) for text in texts)
 
 
 def _dates_columns(line: CellLine, figures: Sequence[Cell]) -> bool:

@@ -1,11 +1,12 @@
 """Choose among statements that repeat one another, and say what the chosen ones leave in doubt."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from rowsmith.core.result import Finding
 from rowsmith.core.table_class import TableClass
 from rowsmith.table.periods.ends import dates_in
-from rowsmith.table.periods.header import QUARTER, Period
+from rowsmith.table.periods.header import QUARTER, YEAR_LENGTH, Period, one_season
 from rowsmith.table.periods.settings import Settings
 from rowsmith.table.periods.statements import Statement
 
@@ -15,6 +16,9 @@ FULL_ITEMS = 14
 SUMMARY_SHARE = 0.7
 # Comparative periods go back no further than this, unless there is a column for each year.
 MOST_YEARS = 3
+QUARTER_DAYS = 365.25 / 4
+# A calendar of weeks may have a quarter of 16 weeks, which is three more than usual.
+QUARTER_SLACK = 22
 
 
 def _key(statement: Statement, period: Period) -> tuple[object, ...]:
@@ -30,7 +34,17 @@ def _doubt(cause: str, statement: Statement, problem: str) -> Finding:
 
 
 def _is_summary(statement: Statement, statements: Sequence[Statement]) -> bool:
-    """Whether it has no title and is far shorter than a titled statement of its kind."""
+    """Whether another of its kind has dates where it has none, or a title and far more lines."""
+    bases = {period.basis for period in statement.header.periods}
+    dated = [
+        p
+        for s in statements
+        if s.kind == statement.kind
+        for p in s.header.periods
+        if p.end and p.fiscal is None
+    ]
+    if any(period.fiscal for period in statement.header.periods) and dated:
+        return not statement.header.bases_clear or bases <= {period.basis for period in dated}
     sizes = [len(s.items) for s in statements if s.kind == statement.kind and s.kind in s.titled]
     return statement.kind not in statement.titled and len(statement.items) < SUMMARY_SHARE * max(
         sizes, default=0
@@ -81,6 +95,8 @@ def header_doubts(statement: Statement, settings: Settings, table_class: TableCl
             yield _doubt(
                 "period-unknown", statement, f"has a column, {period.printed!r}, with no readable date"
             )
+    if not statement.header.ends_clear:
+        yield _doubt("period-unknown", statement, "names its periods but does not print the days they end on")
     measured = statement.header.lengths_clear and all(period.length for period in periods)
     if not settings.statements[statement.kind or ""].instant and not measured:
         yield _doubt("period-unknown", statement, "does not show how long each column's period is")
@@ -91,6 +107,16 @@ def header_doubts(statement: Statement, settings: Settings, table_class: TableCl
     if "unit" in table_class.meanings and statement.unit is None:
         yield _doubt("unit-unknown", statement, "does not show the unit of its amounts")
     yield from _date_doubts(statement)
+    ends = [period.end for period in periods if period.end and period.length and not period.other_end]
+    if odd := [end for end in ends if not _whole_quarters_apart(end, ends[0])]:
+        yield _doubt(
+            "period-unknown", statement, f"has columns for {ends[0]} and {odd[0]}, no whole quarters apart"
+        )
+
+
+def _whole_quarters_apart(one: date, other: date) -> bool:
+    days = abs((one - other).days) % QUARTER_DAYS
+    return min(days, QUARTER_DAYS - days) <= QUARTER_SLACK
 
 
 def _date_doubts(statement: Statement) -> Iterator[Finding]:
@@ -104,5 +130,7 @@ def _date_doubts(statement: Statement) -> Iterator[Finding]:
     if named and not {latest, quarter} <= named:
         odd = quarter if latest in named else latest
         yield _doubt("period-unknown", statement, f"runs to {odd}, but its title names {max(named)}")
+    elif not one_season([end for end, length in dated if length == YEAR_LENGTH]):
+        yield _doubt("period-unknown", statement, "has years that end in different months")
     elif latest.year - earliest.year > max(MOST_YEARS, len(dated)):
         yield _doubt("period-unknown", statement, f"has columns as far apart as {earliest} and {latest}")

@@ -78,10 +78,43 @@ def is_one_date(text: str) -> bool:
     return len(text.split()) <= DATE_WORDS and max(len(days), len(years)) == 1 and text.count(",") <= 1
 
 
+def _text(words: Sequence[Word]) -> str:
+    return " ".join([word.text for word in words])
+
+
 def _is_broken_day(words: Sequence[Word]) -> bool:
     """Whether a header prints a month without its day or a day without its month."""
-    text = " ".join([word.text for word in words])
-    return not _days(text) and bool(_named_months(text) or re.search(r"\b\d\d?,$", text))
+    text = _text(words)
+    return not _days(text) and bool(
+        _named_months(text) or re.search(r"\b\d\d?,$|\b(?:2[89]|3[01])(?!\d)[^\d./]", text)
+    )
+
+
+def _rejoined(phrases: Sequence[Sequence[Word]]) -> list[list[Word]]:
+    """A label that wraps between its day and its month is made one again."""
+    joined: list[list[Word]] = []
+    for phrase in phrases:
+        over = [p for p in joined if p[-1].y0 < phrase[0].y0 - 1 and _overlap(p, phrase)]
+        upper = max(over, key=lambda p: p[-1].y0, default=None)
+        apart = upper is None or _days(_text(upper)) or _days(_text(phrase))
+        if upper and not apart and _days(_text([upper[-1], phrase[0]])):
+            upper += phrase
+        else:
+            joined.append(list(phrase))
+    return joined
+
+
+def _overlap(one: Sequence[Word], other: Sequence[Word]) -> bool:
+    return one[0].x0 < other[-1].x1 and other[0].x0 < one[-1].x1
+
+
+def _day_labels(words: Sequence[Word]) -> list[Label]:
+    """Labels of narrow columns may touch, and each is then where its month is."""
+    days = _days(_text(words))
+    months = [word for word in words if _named_months(word.text)]
+    if len(days) == len(months) > 1:
+        return [Label(day, word.x0, word.x1) for day, word in zip(days, months, strict=True)]
+    return [Label(day, min(word.x0 for word in words), max(word.x1 for word in words)) for day in days]
 
 
 def column_ends(
@@ -90,21 +123,29 @@ def column_ends(
     """`stacks` holds the words over each column, and `phrases` the header's runs of words."""
     own = [_month_end(stack) or next(reversed(dates_in(stack, order)), None) for stack in stacks]
     years = [next(reversed(YEAR.findall(stack)), None) for stack in stacks]
-    labels = [
-        Label(day, words[0].x0, words[-1].x1)
-        for words in phrases
-        for day in _days(" ".join([word.text for word in words]))
-    ]
+    phrases = _rejoined(phrases)
+    labels = [label for words in phrases for label in _day_labels(words)]
     spanning = any(year and not _days(stack) for year, stack in zip(years, stacks, strict=True))
     if all(end or not year for end, year in zip(own, years, strict=True)) and not (labels and spanning):
         return own
     printed = {label.meaning for label in labels} or set(_days(title))
-    shared = spread(labels, spans, lambda *_: True) if len(printed) > 1 else None
+
+    def years_differ(_: str, run: range) -> bool:
+        under = [years[at] for at in run if years[at]]
+        return len(set(under)) == len(under)
+
+    shared = None
+    if len(printed) > 1:
+        shared = spread(labels, spans, years_differ) or spread(labels, spans, lambda *_: True)
     days = shared.meanings if shared and shared.clear else [*printed] * len(spans)
     if any(own) and not labels:
         return own
-    if len(days) != len(spans) or any(map(_is_broken_day, phrases)):
-        return [end if _days(stack) else None for end, stack in zip(own, stacks, strict=True)]
+    whole = any(is_one_date(text) and dates_in(text, order) for text in map(_text, phrases))
+    if len(days) != len(spans) or whole or any(map(_is_broken_day, phrases)):
+        return [
+            end if _days(stack) or _IN_FIGURES.search(stack) else None
+            for end, stack in zip(own, stacks, strict=True)
+        ]
     return [
         _iso(f"{year}/{day}", "ymd") if year and not _IN_FIGURES.search(stack) else end
         for end, year, day, stack in zip(own, years, days, stacks, strict=True)

@@ -1,22 +1,26 @@
 """Read a block's header: for each column its period's end and length, and its basis."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rowsmith.core.page import Word
 from rowsmith.core.phrases import Phrases, tokens
 from rowsmith.table.cells import CellLine
 from rowsmith.table.periods.blocks import DATED, YEAR, Block, Span, place_of
 from rowsmith.table.periods.ends import column_ends, is_one_date
+from rowsmith.table.periods.fiscal import fiscal_period
 from rowsmith.table.periods.spread import Label, Sharing, spread
 from rowsmith.table.periods.wording import Wording
 from rowsmith.table.roles import Vocabulary
 
 # The most lines in a header, and in the titles above it.
 HEADER_LINES, TITLE_LINES = 12, 8
+# A title may share its line with one more thing, such as the unit. More runs of words are labels of columns.
+TITLE_RUNS = 2
 # A gap wider than this many font sizes divides two labels of a header.
 LABEL_GAP = 0.9
 # The next line of a short label starts within this many font sizes of its middle.
@@ -25,7 +29,7 @@ STACK_REACH = 3
 SEASON_DAYS = 10
 # A column of amounts is filled on more than this share of the lines.
 FULL_SHARE = 0.8
-QUARTER = "3"
+QUARTER, YEAR_LENGTH = "3", "12"
 NO_LENGTH = "none"
 """The meaning of words that only look like a period's length, such as `previous year`."""
 
@@ -41,6 +45,8 @@ class Period(Struct):
     length: str | None
     """A number of months, or another meaning of the class's list `months`."""
     basis: str | None
+    fiscal: int | None = None
+    """For a column with no date, such as `Q3 FY25`: its end, in months of the company's own calendar."""
 
 
 class Header(Struct):
@@ -50,13 +56,14 @@ class Header(Struct):
     lengths_clear: bool = True
     """Whether the header leaves no doubt which columns each length spans. Likewise for the bases."""
     bases_clear: bool = True
+    ends_clear: bool = True
 
 
 def _text(words: Sequence[Word]) -> str:
     return " ".join([word.text for word in words])
 
 
-def _runs(words: Sequence[Word]) -> list[list[Word]]:
+def runs_of(words: Sequence[Word]) -> list[list[Word]]:
     runs: list[list[Word]] = []
     for word in words:
         if runs and word.x0 - runs[-1][-1].x1 < LABEL_GAP * word.size and word.address is None:
@@ -74,7 +81,13 @@ def _is_title(over: Sequence[Sequence[Word]], spans: Sequence[Span], wording: Wo
     if len(over) == 1 and YEAR.search(texts[0]) and len(over[0]) > 3:
         return True
     edge = 2 * spans[0].left - spans[0].right
-    return any(run[0].x0 < edge for run in over) or any(wording.marks("title", text) for text in texts)
+    titled = [text for text in texts if wording.marks("title", text)]
+    return any(run[0].x0 < edge for run in over) or (len(titled) == 1 and len(over) <= TITLE_RUNS)
+
+
+def _is_only_unit(text: str, wording: Wording) -> bool:
+    says_more = DATED.search(text) or wording.mentions("months", text) or wording.mentions("basis", text)
+    return bool(wording.mentions("unit", text)) and not says_more
 
 
 def _divide(
@@ -85,7 +98,7 @@ def _divide(
     titles: list[str] = []
     dated, count = False, 0
     for line in reversed(above[-HEADER_LINES:]):
-        runs = _runs(line.line.words)
+        runs = runs_of([replace(word, text=wording.mended(word.text)) for word in line.line.words])
         over = [run for run in runs if run[-1].x1 > spans[0].left + line.size]
         if dated and (
             _is_title(over, spans, wording) if over else wording.mentions("statement", line.line.text)
@@ -94,7 +107,7 @@ def _divide(
         if not dated and len(over) == 1 and over[0][0].x0 < 2 * spans[0].left - spans[0].right:
             over = []
         titles += [_text(run) for run in runs if run not in over or wording.mentions("unit", _text(run))]
-        phrases[:0] = over
+        phrases[:0] = [run for run in over if not _is_only_unit(_text(run), wording)]
         dated, count = dated or any(DATED.search(_text(run)) for run in over), count + 1
     rest = above[: len(above) - count][-TITLE_LINES:]
     return phrases, titles + [line.line.text for line in reversed(rest)]
@@ -103,12 +116,12 @@ def _divide(
 class _Labels:
     """Finds the words of one of the class's lists in a header."""
 
-    def __init__(self, phrases: Phrases | None, wording: Wording) -> None:
-        self._phrases, self._wording = phrases or Phrases({}), wording
+    def __init__(self, phrases: Phrases | None) -> None:
+        self._phrases = phrases or Phrases({})
 
     def hits(self, words: Sequence[Word]) -> list[tuple[int, str]]:
         """The place of each phrase's first word, and its meaning."""
-        pairs = [(at, self._wording.respelt(t)) for at, word in enumerate(words) for t in tokens(word.text)]
+        pairs = [(at, token) for at, word in enumerate(words) for token in tokens(word.text)]
         hits = self._phrases.outer_hits(tuple([token for _, token in pairs]))
         return [(pairs[hit.start][0], hit.name) for hit in hits if hit.name != NO_LENGTH]
 
@@ -134,7 +147,7 @@ class _Labels:
         return labels
 
 
-def _one_season(ends: Sequence[date]) -> bool:
+def one_season(ends: Sequence[date]) -> bool:
     apart = [abs((end - ends[0]).days) % 365 for end in ends]
     return all(min(days, 365 - days) <= SEASON_DAYS for days in apart)
 
@@ -157,13 +170,23 @@ def _lengths(
 
     def allowed(length: str, run: range) -> bool:
         keys = [(ends[at], bases[at]) for at in run if ends[at]]
-        regular = length in (QUARTER, "6") or _one_season([end for end, _ in keys if end])
+        regular = length in (QUARTER, "6") or one_season([end for end, _ in keys if end])
         return len(set(keys)) == len(keys) and regular and any(not spans[at].percent for at in run)
 
     if shared := spread(labels, spans, allowed, first):
         return shared
     by_place = spread(labels, spans, lambda *_: True, first) if len(labels) > 1 else None
-    return Sharing(by_place.meanings if by_place else [None] * len(spans), clear=False)
+    lengths: list[str | None] = list(by_place.meanings) if by_place else [None] * len(spans)
+    for basis in set(bases):
+        for at in _before_a_repeat({at: end for at, end in enumerate(ends) if end and bases[at] == basis}):
+            lengths[at] = QUARTER
+    return Sharing(lengths, clear=False)
+
+
+def _before_a_repeat(ends: Mapping[int, date]) -> list[int]:
+    """The columns before the first date that comes again are most likely the quarters."""
+    days = list(ends.values())
+    return list(ends)[: next((at for at, day in enumerate(days) if day in days[:at]), 0)]
 
 
 def _stacks(phrases: Sequence[Sequence[Word]], spans: Sequence[Span]) -> list[list[Word]]:
@@ -184,6 +207,23 @@ def _holds_amounts(block: Block, span: Span) -> bool:
     return filled > FULL_SHARE * len(block.records)
 
 
+def _fiscal_periods(
+    texts: Sequence[str], phrases: Sequence[Sequence[Word]], spans: Sequence[Span], vocabulary: Vocabulary
+) -> list[Period]:
+    """Columns that name a period of a financial year. Their dates are settled with the whole document."""
+    lengths, bases = (
+        spread(_Labels(vocabulary.meanings.get(name)).spanning(phrases, spans), spans, lambda *_: True)
+        for name in ("months", "basis")
+    )
+    header = " ".join(map(_text, phrases))
+    periods = []
+    for at, text in enumerate(texts):
+        if found := fiscal_period(text, header, lengths.meanings[at] if lengths and lengths.clear else None):
+            basis = bases.meanings[at] if bases else None
+            periods.append(Period(at, text, None, None, str(found.months), basis, found.end))
+    return periods
+
+
 def read_header(block: Block, spans: Sequence[Span], vocabulary: Vocabulary, wording: Wording) -> Header:
     phrases, titles = _divide(block.above, spans, wording)
     printed = [_text(stack) for stack in _stacks(phrases, spans)]
@@ -198,12 +238,12 @@ def read_header(block: Block, spans: Sequence[Span], vocabulary: Vocabulary, wor
     lead = len(list(filter(None, day_first))) - len(list(filter(None, month_first)))
     ends = month_first if lead < 0 else day_first
     if not any(ends):
-        return Header(titles, [])
+        return Header(titles, _fiscal_periods(texts, phrases, spans, vocabulary))
     columns = [at for at in amounts if ends[at] or _holds_amounts(block, spans[at])]
     basis_labels, length_labels = (
-        _Labels(vocabulary.meanings.get(name), wording).spanning(phrases, spans)
-        for name in ("basis", "months")
+        _Labels(vocabulary.meanings.get(name)).spanning(phrases, spans) for name in ("basis", "months")
     )
+    spans = [span if at in amounts else replace(span, percent=True) for at, span in enumerate(spans)]
     bases = _bases(basis_labels, spans, ends, columns[0])
     lengths = _lengths(length_labels, spans, ends, bases.meanings, columns[0])
     beside = set(wording.mentions("months", title)) - {NO_LENGTH}

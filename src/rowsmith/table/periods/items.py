@@ -75,7 +75,7 @@ def _is_rule(word: Word) -> bool:
 
 
 def _is_damaged_figure(text: str) -> bool:
-    return 2 * sum(map(str.isdigit, text)) >= len(text) and "+" not in text
+    return 2 * sum(map(str.isdigit, text)) >= len(text.strip("(),.")) and "+" not in text
 
 
 def _runs_on(before: Word, word: Word, spans: Sequence[Span]) -> bool:
@@ -140,6 +140,7 @@ def _leads(line: Item, before: Item | None, after: Item) -> bool:
 
 def gather_items(block: Block, spans: Sequence[Span], wording: Wording, decimal_mark: str) -> list[Item]:
     lines = [_split(line, spans, decimal_mark) for line in block.body]
+    lines = [line for line in lines if not wording.marks("furniture", line.text)]
     joined: list[Item] = []
     leading = False
     for line, after in zip(lines, [*lines[1:], None], strict=True):

@@ -23,6 +23,8 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
     starts_at: tuple[str, ...] = ()
     starts_after: tuple[str, ...] = ()
     """It starts after the last line with one of these meanings."""
+    not_before: tuple[str, ...] = ()
+    """It does not start while a line with one of these meanings is still to come."""
     follows: tuple[str, ...] = ()
     """The parts that it can follow; any, if none is named."""
     lines: tuple[str, ...] = ()
@@ -36,7 +38,9 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
     against: str = ""
     """Takes the lines that the sums deduct although their label does not say so."""
     strict: bool = False
-    """Whether a line that no field takes is a finding."""
+    """Whether a line that none of `lines` and `totals` takes is a finding. `rest` is then only a guess."""
+    expects: str = ""
+    """A field without which an unknown line here is a finding, where it could be that field's line."""
 
 
 class Kind(Struct, frozen=True, forbid_unknown_fields=True):
@@ -50,6 +54,12 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     """Failing that, at the last line with one of these."""
     results: tuple[str, ...] = ()
     """Meanings of lines that must follow from the lines above them."""
+    blank_before: dict[str, tuple[str, ...]] = {}
+    """A label with no figures is a nil line, and no heading, just before one of these meanings."""
+    renamed_before: dict[str, tuple[str, ...]] = {}
+    """An entry `a > b`: a line that means `a` means `b` just before the first line with one of these."""
+    renamed_after: dict[str, tuple[str, ...]] = {}
+    """Likewise, anywhere after a line with one of these."""
     notes: tuple[str, ...] = ()
     """Fields printed below the sums, read from the list of meanings called `notes`."""
     instant: bool = False

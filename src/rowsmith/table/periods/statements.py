@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from rowsmith.table.cells import split_page
 from rowsmith.table.grids import Survey
 from rowsmith.table.periods.blocks import find_blocks, find_spans
 from rowsmith.table.periods.header import Header, read_header
 from rowsmith.table.periods.items import Item, gather_items
 from rowsmith.table.periods.lines import find_meanings
+from rowsmith.table.periods.middle import find_middle
 from rowsmith.table.periods.settings import Settings
 from rowsmith.table.periods.wording import Wording
 from rowsmith.table.roles import Vocabulary
@@ -92,10 +94,17 @@ def _goes_on(first: Statement, second: Statement, wording: Wording) -> bool:
 
 
 def _tables(survey: Survey, vocabulary: Vocabulary, wording: Wording) -> Iterator[Statement]:
-    for lines in survey.lines.values():
+    for page in survey.document.pages:
+        middle = find_middle(page)
+        lines = (
+            split_page(middle.moved_left(page), survey.decimal_mark) if middle else survey.lines[page.number]
+        )
         for block in find_blocks(lines, survey.decimal_mark):
             spans = find_spans(block) if len(block.records) >= FEWEST_ITEMS else []
             items = gather_items(block, spans, wording, survey.decimal_mark) if spans else []
+            if middle:
+                for item in items:
+                    middle.put_back(item)
             if len(items) >= FEWEST_ITEMS:
                 yield Statement(read_header(block, spans, vocabulary, wording), items, len(spans))
 

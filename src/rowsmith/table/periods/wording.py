@@ -7,16 +7,12 @@ A pattern is words in order. `a|b` is either word, `...` is any words or none, `
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from functools import lru_cache
 
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.phrases import tokens
 from rowsmith.core.table_class import TableClass
-
-# How alike a word that OCR damaged must be to a known one: one wrong letter in six.
-MISREAD_LIKENESS = 0.83
-SHORTEST_MISREAD = 5
+from rowsmith.table.periods.spelling import Speller
 
 _SIGNS = re.compile("([$£€¥₹%])")
 _STRAY_END = re.compile(r"(?: \S\S)+$")
@@ -64,29 +60,23 @@ class Wording:
             for name, meanings in blueprint.meanings.items()
             for label, meaning in meanings.items()
         }
-        lists: list[Mapping[str, tuple[str, ...]]] = [self._labels, *self._lists.values()] if misread else []
-        text = " ".join([pattern for named in lists for patterns in named.values() for pattern in patterns])
-        self._known = sorted(set(tokens(text)))
-        self._spellings = {word + end: word + end for word in self._known for end in ("", "s", "es")}
+        lists: list[Mapping[str, tuple[str, ...]]] = [self._labels, *self._lists.values()]
+        patterns = [pattern for named in lists for patterns in named.values() for pattern in patterns]
+        self._speller = Speller(tokens(" ".join(patterns))) if misread else None
 
-    def respelt(self, word: str) -> str:
-        """The known word that OCR most likely misread as this one."""
-        if not self._known or len(word) < SHORTEST_MISREAD or not word.isalpha():
-            return word
-        if word not in self._spellings:
-            alike = [known for known in self._known if abs(len(known) - len(word)) < 2]
-            self._spellings[word] = next(iter(get_close_matches(word, alike, 1, MISREAD_LIKENESS)), word)
-        return self._spellings[word]
+    def mended(self, text: str) -> str:
+        """The text, with the class's words put right where OCR damaged them."""
+        return self._speller.mended(text) if self._speller else text
 
-    def _plain(self, words: Iterable[str]) -> str:
-        return " ".join(map(self.respelt, words))
+    def choices(self, name: str) -> list[str]:
+        return list(self._lists.get(name, {}))
 
     def meaning(self, name: str, label: str) -> str | None:
         """What a line item's label means in one of the class's lists."""
         key = label_key(label)
         if (name, key) in self._decided:
             return self._decided[name, key]
-        plain = self._plain(key.split())
+        plain = label_key(self.mended(label))
         lists = self._lists.get(name, {})
         # OCR turns the numerals of a formula, such as (I+II), into stray letters.
         for text in dict.fromkeys((plain, _STRAY_END.sub("", plain))):
@@ -97,10 +87,10 @@ class Wording:
 
     def mentions(self, name: str, text: str) -> list[str]:
         """Every meaning of a list that a title mentions outside its asides, in the list's order."""
-        plain = _compiled(self._labels.get("aside", ())).sub(" ", self._plain(words_of(text)))
+        plain = _compiled(self._labels.get("aside", ())).sub(" ", " ".join(words_of(self.mended(text))))
         lists = self._lists.get(name, {})
         return [meaning for meaning, words in lists.items() if _compiled(words).search(plain)]
 
     def marks(self, name: str, text: str) -> bool:
         """Whether the text has one of the class's `labels` of that name."""
-        return bool(_compiled(self._labels.get(name, ())).search(self._plain(label_key(text).split())))
+        return bool(_compiled(self._labels.get(name, ())).search(label_key(self.mended(text))))
