@@ -15,7 +15,7 @@ from rowsmith.batch.run import Settings, inputs_for, run_batch
 from rowsmith.batch.task import Task, process
 from rowsmith.core.errors import UsageError
 from rowsmith.core.grid import PlainTable
-from rowsmith.core.job import DateOrder, Job, ModelSettings, SandboxChoice
+from rowsmith.core.job import DateOrder, FileAnswers, Job, ModelSettings, SandboxChoice
 from rowsmith.core.result import Result
 from rowsmith.core.table import Json
 from rowsmith.manage.classes import register_if_new
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 AnyPath = str | PathLike[str]
-_ANSWERS = ("date_order", "decimal_mark", "direction")
 
 
 class JobOptions(TypedDict, total=False):
@@ -122,7 +121,7 @@ def _job(table_class: str, options: JobOptions) -> Job:
         "table_class": table_class,
         "store": str(Path(options.get("store") or default_store()).absolute()),
         "schema": None if schema is None else given_schema(schema),
-        "answers": {name: options.get(name) for name in _ANSWERS},
+        "answers": {name: options.get(name) for name in FileAnswers.__struct_fields__},
         "model": model,
     }
     try:

@@ -116,3 +116,37 @@ def test_file_that_has_been_moved_away_keeps_its_outputs(run, folder, tmp_path):
     summary = rowsmith.extract_many(tmp_path / "inbox/a.pdf", "bank-statement", output=folder.root)
     assert summary.counts["failed"] == 1
     assert json.loads(folder.report_path("a.pdf").read_bytes())["status"] == "verified"
+
+
+def test_accepted_records_are_not_passed_off_as_those_of_another_schema(run, folder):
+    run()
+    folder.commit(replace(folder.read_report("a.pdf"), status="accepted"), [{"amount": 1}])
+    outcome = run(schema={"type": "object", "properties": {"date": {"type": "string"}}})
+    assert (outcome.status, outcome.findings[0].cause) == ("review", "changed-since-accepted")
+
+
+def test_run_under_the_wrong_class_does_not_delete_published_records(run, folder, tmp_path):
+    run()
+    outcome = rowsmith.extract_many(tmp_path / "inbox", "budget", output=folder.root).documents[0]
+    assert outcome.status == "failed" and "bank-statement outputs are left" in outcome.warnings[0]
+    assert len(folder.read_records(folder.read_report("a.pdf"))) == 20
+
+
+def test_forgotten_password_does_not_delete_published_records(run, folder, tmp_path):
+    path = tmp_path / "inbox/a.pdf"
+    with pymupdf.open(stream=path.read_bytes()) as pdf:
+        path.write_bytes(pdf.tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="hunter2"))
+    run(password="hunter2")
+    assert run(force=True).status == "failed"
+    assert len(folder.read_records(folder.read_report("a.pdf"))) == 20
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_combine_replaces_an_earlier_export_and_no_other_file(run, tmp_path, suffix):
+    export, document = tmp_path / f"all.{suffix}", tmp_path / f"january.{suffix}"
+    run(combine=export)
+    assert run(combine=export).published
+    document.write_bytes(b"Date,Amount\n")
+    with pytest.raises(rowsmith.UsageError, match="no combined export"):
+        run(combine=document)
+    assert document.read_bytes() == b"Date,Amount\n"

@@ -68,8 +68,8 @@ def or_null(schema):
     return {"anyOf": [schema, {"type": "null"}]}
 
 
-def target_for(schema=None, name="bank-statement", **options):
-    return bind_target(built_in(name), Job(name, "", schema=schema, **options))
+def target_for(schema=None, name="bank-statement", open_ended=False, **options):
+    return bind_target(built_in(name), Job(name, "", schema=schema, **options), open_ended=open_ended)
 
 
 def _cells(values, line):

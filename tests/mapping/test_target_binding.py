@@ -3,7 +3,7 @@ import pytest
 from pydantic import BaseModel
 
 from rowsmith.core.errors import UsageError
-from rowsmith.core.job import Job, ModelSettings
+from rowsmith.core.job import Job
 from rowsmith.core.spec import Spec
 from rowsmith.mapping.target import Target, bind_target
 from rowsmith.mapping.target_schema import record_schema
@@ -178,7 +178,7 @@ def test_a_request_that_no_document_can_meet_is_refused_in_one_line(schema, opti
 
 
 def test_a_required_gap_is_left_for_a_named_model_to_fill():
-    target = target_for(record(["tags"], tags=many(TEXT)), model=ModelSettings("any"))
+    target = target_for(record(["tags"], tags=many(TEXT)), open_ended=True)
     assert "'tags'" in target.unmapped(LEDGER_SPEC)[0][0]
 
 
@@ -189,11 +189,11 @@ def test_unmapped_names_each_gap_and_the_way_on():
         category=or_null(TEXT),
         posted_date=or_null(DATE),
         account=TEXT,
-        note=TEXT,
+        colour=TEXT,
     )
     required, optional = target_for(schema).unmapped(LEDGER_SPEC)
     assert [message.split("'")[1] for message in required] == ["category", "account"]
-    assert [message.split("'")[1] for message in optional] == ["posted_date", "note"]
+    assert [message.split("'")[1] for message in optional] == ["posted_date", "colour"]
     assert "--map category=SOURCE" in required[0] and "--set category=VALUE" in required[0]
 
 

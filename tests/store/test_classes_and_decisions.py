@@ -3,7 +3,7 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from rowsmith.core.blueprint import Blueprint
+from rowsmith.core.blueprint import Blueprint, masked
 from rowsmith.core.errors import StoreError, UsageError
 from rowsmith.core.table_class import CheckRule, Field, TableClass
 
@@ -63,6 +63,10 @@ def test_hand_edit_is_seen_and_changes_the_stamp(store):
             "date_range must be dates",
         ),
         ("class.toml", '[[checks]]\nkind = "date_order"', "date_order must be two dates"),
+        ("class.toml", '[fields.a]\nderive = "first_of("', r"class\.toml.*fields\.a.*not an expression"),
+        ("class.toml", '[fields.a]\nderive = "first_of(b)"', r"class\.toml.*'b' is not one of the fields"),
+        ("class.toml", '[fields.a]\nderive = "sum(row)"', r"class\.toml.*not a plain call"),
+        ("class.toml", '[fields.a]\nderive = "position()"', r"class\.toml.*missing"),
         ("schema.json", "{", "schema.json"),
         ("schema.json", "[]", "schema.json"),
     ],
@@ -120,3 +124,11 @@ def test_remembered_decision_is_read_again_when_its_file_changes(store):
         store.save_blueprint("payments", replace(decision, panels=panels))
         os.utime(path, (written, written))
         assert store.decided("payments")[DRAFT.id].panels == panels
+
+
+@pytest.mark.parametrize(
+    ("printed", "stored"),
+    [("From 16 Aug 2025", "From # Aug #"), ("Due 1,250.00", "Due #"), ("Market 2", "Market 2")],
+)
+def test_header_is_stored_without_its_dates_and_amounts(printed, stored):
+    assert masked(printed) == stored

@@ -35,8 +35,7 @@ def amend_summary(folder: OutputFolder, job: Job, outcome: Outcome) -> Outcome:
     if is_as_written(earlier.combined):
         combine(Path(earlier.combined.path), job, summary, folder)
         return outcome
-    warning = (
+    return outcome.warned(
         f"{earlier.combined.path} was edited or moved, so it is not updated. "
         "Run extract with --combine again for a current one."
     )
-    return replace(outcome, warnings=(*outcome.warnings, warning))

@@ -11,7 +11,7 @@ from rowsmith.batch.outcome import Combined, Outcome, Summary
 from rowsmith.core.errors import UsageError
 from rowsmith.core.files import temporary_beside
 from rowsmith.core.job import Job
-from rowsmith.output.export import Exporter, ExportFormat, InputLine
+from rowsmith.output.export import Exporter, ExportFormat, InputLine, is_combined_export
 from rowsmith.output.folder import SUMMARY_FILE, OutputFolder, writing
 from rowsmith.output.jsonl import indented
 from rowsmith.output.report import report_of
@@ -25,6 +25,16 @@ def combined_format(path: Path) -> ExportFormat:
     if path.suffix.lower() not in _FORMATS or path.is_dir():
         raise UsageError("bad-option", f"--combine {path}: name a file that ends in .csv or .xlsx.")
     return _FORMATS[path.suffix.lower()]
+
+
+def check_combined_path(path: Path) -> None:
+    """Only an earlier combined export is replaced: `--combine *.csv` must not cost the first document."""
+    format = combined_format(path)
+    with writing(path):
+        taken = path.is_file() and path.stat().st_size > 0 and not is_combined_export(path, format)
+    if taken:
+        message = f"--combine {path}: that file exists and is no combined export. Name another, or delete it."
+        raise UsageError("bad-option", message)
 
 
 def combine(path: Path, job: Job, summary: Summary, folder: OutputFolder | None) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import get_args
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from rowsmith.batch.inputs import Input, Skipped
 from rowsmith.core.result import PUBLISHED, Finding, Result, Status
@@ -39,6 +40,9 @@ class Outcome(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def published(self) -> bool:
         return self.status in PUBLISHED
+
+    def warned(self, warning: str) -> "Outcome":
+        return replace(self, warnings=(*self.warnings, warning))
 
 
 def outcome_of(document: Input, report: Report, unchanged: bool = False) -> Outcome:

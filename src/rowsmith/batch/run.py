@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rowsmith.batch.combine import combine, combined_format
+from rowsmith.batch.combine import check_combined_path, combine
 from rowsmith.batch.inputs import Inputs, find_inputs
 from rowsmith.batch.outcome import Outcome, Summary, summary_of
 from rowsmith.batch.passwords import password_for
@@ -65,7 +65,7 @@ def run_batch(
     # A wrong request is refused before anything is written.
     check_job(job)
     if settings.combine:
-        combined_format(settings.combine)
+        check_combined_path(settings.combine)
     folder = OutputFolder(settings.output) if settings.output else None
     with folder.locked(on_wait) if folder else nullcontext():
         started = time.monotonic()

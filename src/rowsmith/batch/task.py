@@ -3,7 +3,7 @@
 import hashlib
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -106,15 +106,33 @@ def _kept(task: Task, earlier: Report, sha256: str) -> Outcome | None:
         if earlier.stamp != _stamp(task.job, _decisions(task.job, sha256), earlier.mappers):
             return None
     outcome = outcome_of(task.document, earlier, unchanged=True)
-    if earlier.sha256 != sha256:
+    if earlier.sha256 != sha256 or _form(earlier.job) != _form(task.job):
+        changed = "file" if earlier.sha256 != sha256 else "class, schema, notes, --map or --set"
         message = (
-            "The file has changed since its records were accepted. They are kept; "
-            f"to read the new file, delete {folder.report_path(earlier.name)} and run this again."
+            f"The {changed} has changed since its records were accepted. They are kept; "
+            f"to read it anew, delete {folder.report_path(earlier.name)} and run this again."
         )
         findings = (Finding("changed-since-accepted", message),)
         return replace(outcome, status="review", sha256=sha256, findings=findings, finding_count=1)
     _export(task, folder, earlier)
     return outcome
+
+
+def _form(job: Job) -> tuple[object, ...]:
+    """What decides which fields the records have."""
+    return job.table_class, job.schema, job.notes, job.maps, job.sets
+
+
+def _outlives(earlier: Report, report: Report) -> bool:
+    """Whether a failure says nothing against the earlier records: the same file, not opened or misclassed."""
+    if report.status != "failed" or earlier.status == "failed" or earlier.sha256 != report.sha256:
+        return False
+    other_class = earlier.table_class != report.table_class
+    return other_class or (_may_pass(report.findings) and _form(earlier.job) == _form(report.job))
+
+
+def _may_pass(findings: Iterable[Finding]) -> bool:
+    return any(word in finding.cause for finding in findings for word in _PASSING_CAUSES)
 
 
 def _settle(task: Task, result: Result, stamp: str = "") -> Outcome:
@@ -126,12 +144,17 @@ def _settle(task: Task, result: Result, stamp: str = "") -> Outcome:
     earlier = _earlier_report(task)
     if earlier and earlier.status == "accepted":
         return _kept(task, earlier, result.sha256 or earlier.sha256) or outcome
+    if earlier and _outlives(earlier, report):
+        return outcome.warned(f"Its earlier {earlier.table_class} outputs are left as they are.")
     folder = OutputFolder(task.output)
     folder.write(result, report)
     _export(task, folder, report)
-    if earlier and earlier.source != report.source and earlier.sha256 != report.sha256:
-        warning = f"Its outputs replace those of another file of this name, {earlier.source}."
-        return replace(outcome, warnings=(*outcome.warnings, warning))
+    if earlier is None or earlier.status == "failed":
+        return outcome
+    if earlier.source != report.source and earlier.sha256 != report.sha256:
+        return outcome.warned(f"Its outputs replace those of another file of this name, {earlier.source}.")
+    if earlier.table_class != report.table_class:
+        return outcome.warned(f"Its outputs replace those that the class {earlier.table_class} gave.")
     return outcome
 
 
@@ -147,9 +170,8 @@ def _export(task: Task, folder: OutputFolder, report: Report) -> None:
 
 def _is_final(job: Job, result: Result) -> bool:
     """Whether the same job would end the same way. A model may come back, and a mapper be mended."""
-    passing = any(word in finding.cause for finding in result.findings for word in _PASSING_CAUSES)
     no_mapper_ran = result.status == "review" and not result.mappers
-    return result.published or not (passing or no_mapper_ran or job.model)
+    return result.published or not (_may_pass(result.findings) or no_mapper_ran or job.model)
 
 
 def _decisions(job: Job, sha256: str) -> str:

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from rowsmith.batch.outcome import Outcome, Summary
 from rowsmith.cli.terminal import command_line, tell
+from rowsmith.core.job import FileAnswers
 from rowsmith.core.result import Finding, Question, Status
 
 # More than a screenful helps nobody; summary.json has them all.
 _MOST_LISTED = 20
 _FINDINGS_LISTED_IN_A_BATCH = 2
 _COLOURS: dict[Status, str] = {"verified": "green", "accepted": "green", "review": "yellow", "failed": "red"}
-_FILE_OPTIONS = ("date_order", "decimal_mark", "direction")
 
 
 @contextmanager
@@ -98,7 +98,7 @@ def _print_lines(lines: list[str], limit: int) -> None:
 def _print_document(outcome: Outcome, output: Path | None, most_findings: int | None) -> None:
     colour = _COLOURS.get(outcome.status)
     if outcome.status == "failed":
-        tell(f"{outcome.source}: failed: {' '.join(map(_located, outcome.findings))}", colour)
+        tell(f"{outcome.source}: failed: {_cause_of_failure(outcome)}", colour)
         return
     held = "" if outcome.published else " held back"
     size = f"{_number(outcome.records, 'record')}{held} from {_number(outcome.pages, 'page')}"
@@ -120,12 +120,22 @@ def _print_document(outcome: Outcome, output: Path | None, most_findings: int | 
         tell(f"  and {outcome.finding_count - len(shown):,} more, in {report}.")
 
 
+def _cause_of_failure(outcome: Outcome) -> str:
+    """Without the file's name in front, since the line has begun with it."""
+    cause = " ".join(map(_located, outcome.findings))
+    for name in (outcome.source, outcome.name):
+        cause = cause.removeprefix(f"{name}: ")
+        if cause.startswith(f"{name} "):
+            return f"it{cause.removeprefix(name)}"
+    return cause
+
+
 def _print_question(question: Question, name: str, output: Path | None) -> None:
     others = {"column": ("none",), "meaning": tuple(f"{code}=MEANING" for code in question.choices[:1])}
     tell(f"    Choices: {' | '.join(question.choices + others.get(question.kind, ()))}")
     if output:
         tell(f"    Answer with: {command_line('answer', output, name, 'CHOICE')}")
-    elif question.kind in _FILE_OPTIONS:
+    elif question.kind in FileAnswers.__struct_fields__:
         tell(f"    Answer with: --{question.kind.replace('_', '-')} CHOICE")
     else:
         tell(f"    Run this again with -o DIR, then: {command_line('answer', 'DIR', name, 'CHOICE')}")

@@ -6,10 +6,20 @@ import re
 from msgspec import Struct
 
 from rowsmith.core.grid import ValueType
+from rowsmith.core.values import month_number
 
 RULES = "rules"
 PERSON = "person"
 _FIGURES = re.compile(r"\d[\d.,/-]*")
+_LONG_FIGURES = re.compile(r"\d[\d.,/:-]+\d")
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def masked(header: str) -> str:
+    """A header without its dates, amounts and long numbers, which are the document's and not the layout's."""
+    header = _LONG_FIGURES.sub("#", header)
+    names_a_month = any(month_number(word) for word in _WORD.findall(header.lower()))
+    return _FIGURES.sub("#", header) if names_a_month else header
 
 
 def shape_id(headers: tuple[str, ...]) -> str:
@@ -34,6 +44,8 @@ class Blueprint(Struct, frozen=True, forbid_unknown_fields=True):
     """How many times the columns repeat side by side."""
     meanings: dict[str, dict[str, str]] = {}
     """Decisions on codes and labels, which outrank the class's words: list, printed text, meaning."""
+    unused: tuple[str, ...] = ()
+    """Headers that a person has said carry no field, so that they are not asked about again."""
     relevant: bool = True
     """False for a look-alike that does not hold the class's rows."""
     author: str = RULES

@@ -16,6 +16,10 @@ class FileAnswers(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     direction: Literal["in", "out"] | None = None
     """Which way an amount with no sign or mark goes."""
 
+    def over(self, other: "FileAnswers") -> "FileAnswers":
+        """These answers, and the other's where these have none."""
+        return FileAnswers(*(getattr(self, name) or getattr(other, name) for name in self.__struct_fields__))
+
 
 class ModelSettings(Struct, frozen=True):
     model: str

@@ -37,6 +37,10 @@ def edit_blueprint(store: Store, class_name: str, present: Blueprint, text: str,
         check_blueprint(edited, store.load_class(class_name))
     except ValueError as error:
         raise UsageError("bad-blueprint", f"{name} is refused: {error}.") from error
+    freed = [header for header in present.roles if header not in {*edited.roles, *edited.unused}]
+    edited = replace(
+        edited, unused=(*edited.unused, *(header for header in freed if header in edited.headers))
+    )
     store.save_blueprint(class_name, edited)
     return edited
 
@@ -53,6 +57,7 @@ def check_blueprint(blueprint: Blueprint, table_class: TableClass) -> None:
         ("roles", blueprint.roles, printed),
         ("roles", blueprint.roles.values(), list(table_class.fields)),
         ("row_start", blueprint.row_start, printed),
+        ("unused", blueprint.unused, printed),
     ):
         for name in names:
             if name not in known:

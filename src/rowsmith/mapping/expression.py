@@ -7,7 +7,7 @@ import ast
 import importlib
 import inspect
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache, lru_cache
 from typing import Any
 
@@ -19,6 +19,11 @@ from rowsmith.mapping import readers
 
 Scope = dict[str, Any]
 Evaluator = Callable[[Scope], Any]
+
+AMBIENT = frozenset({"row", "context", "earlier"})
+"""What a step may name besides the fields before it."""
+HAS = "has"
+"""`has(field)` in a derivation is settled when the steps are written, so it is no reader."""
 
 
 @cache
@@ -42,14 +47,19 @@ def parse(expression: str) -> ast.expr:
         raise UsageError("bad-expression", f"{expression!r} is not an expression: {error.msg}") from error
 
 
+def _reader(call: ast.Call) -> Callable[..., Any]:
+    function = reader_functions().get(call.func.id) if isinstance(call.func, ast.Name) else None
+    if function is None or call.keywords:
+        raise UsageError("bad-expression", f"{ast.unparse(call)!r} is not a plain call of a reader")
+    return function
+
+
 def _evaluator(node: ast.expr) -> Evaluator:
     if isinstance(node, ast.Name):
         name = node.id
         return lambda scope: scope.get(name)
     if isinstance(node, ast.Call):
-        function = reader_functions().get(node.func.id) if isinstance(node.func, ast.Name) else None
-        if function is None or node.keywords:
-            raise UsageError("bad-expression", f"{ast.unparse(node)!r} is not a plain call of a reader")
+        function = _reader(node)
         arguments = [_evaluator(argument) for argument in node.args]
         if len(arguments) == 2:
             first, second = arguments
@@ -66,6 +76,30 @@ def _evaluator(node: ast.expr) -> Evaluator:
 @lru_cache(maxsize=4096)
 def evaluator(expression: str) -> Evaluator:
     return _evaluator(parse(expression))
+
+
+def check_derivation(expression: str, earlier: Collection[str]) -> None:
+    """Raises `ValueError` for a class's `derive` that could not run, or that names no field before it."""
+    try:
+        _check_node(parse(expression), {*earlier, *AMBIENT})
+    except UsageError as error:
+        raise ValueError(error.message) from error
+
+
+def _check_node(node: ast.expr, names: Collection[str]) -> None:
+    if isinstance(node, ast.Name) and node.id not in names:
+        raise ValueError(f"{node.id!r} is not one of the fields before it")
+    if not isinstance(node, ast.Call):
+        _evaluator(node)
+        return
+    for argument in node.args:
+        _check_node(argument, names)
+    if ast.unparse(node.func) == HAS:
+        return
+    try:
+        inspect.signature(_reader(node)).bind(*node.args)
+    except TypeError as error:
+        raise ValueError(f"{ast.unparse(node)!r}: {error}") from error
 
 
 def evaluate(spec: Spec, table: Json, place: int) -> list[Entry]:

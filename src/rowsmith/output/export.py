@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
 from rowsmith.core.result import Finding
@@ -98,6 +99,20 @@ class Exporter:
             for values in _check_rows(document.report):
                 checks.append([*source, *values])
         book.close()
+
+
+def is_combined_export(path: Path, format: ExportFormat) -> bool:
+    """Whether the file begins as `write_many` begins one. Raises `OSError`."""
+    if format == "csv":
+        with path.open(encoding="utf-8-sig", errors="replace") as text:
+            return text.readline(len(SOURCE_HEADER) + 1).lstrip('"').startswith(SOURCE_HEADER)
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            return book.sheet_names[:1] == [INPUTS_SHEET] and CHECKS_SHEET in book.sheet_names
+    except CalamineError:
+        return False
 
 
 def _csv_lines(rows: Iterable[Sequence[object]]) -> bytes:

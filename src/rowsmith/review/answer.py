@@ -79,4 +79,9 @@ def _decided(blueprint: Blueprint, decision: Decision) -> Blueprint:
     roles = {header: role for header, role in blueprint.roles.items() if role != ask.key}
     roles |= {option: ask.key} if option in ask.question.choices else {}
     in_order = dict.fromkeys([*blueprint.headers, *roles])
-    return replace(blueprint, roles={header: roles[header] for header in in_order if header in roles})
+    offered = {*blueprint.unused, *ask.question.choices}
+    return replace(
+        blueprint,
+        roles={header: roles[header] for header in in_order if header in roles},
+        unused=tuple(header for header in in_order if header in offered and header not in roles),
+    )

@@ -74,7 +74,7 @@ def decisions_from(words: Sequence[str], asks: Sequence[Ask]) -> list[Decision]:
         is_column = ask.question.kind == "column" and option in ask.question.choices
         if is_column and taken.setdefault((ask.question.blueprint, option), ask.key) != ask.key:
             raise UsageError("bad-answer", f"The column {option!r} is given to two fields. Keep one.")
-    # A layout that a person has decided is replayed as it is, so its columns are never asked about again.
+    # A column that is offered and not chosen is never asked about again.
     layouts = {ask.question.blueprint for ask, _ in decisions}
     waiting = [
         ask

@@ -3,10 +3,9 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from rowsmith.checks.verdict import class_checks, settle
-from rowsmith.core.job import FileAnswers
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Check
 from rowsmith.core.spec import Entry
@@ -26,8 +25,7 @@ from rowsmith.table.roles import Vocabulary
 def read_again(report: Report, table_class: TableClass, target: Target, original: Original) -> Plan:
     """The checks compare with printed totals and balances, which only the document itself holds."""
     store = store_of(report)
-    given = {name: value for name, value in asdict(report.job.answers).items() if value}
-    answers: FileAnswers = replace(store.file_answers(report.sha256), **given)
+    answers = report.job.answers.over(store.file_answers(report.sha256))
     drafter = Drafter(Vocabulary(table_class), target, answers)
     document = read_document(report.name, original.read(report), password=original.password)
     return drafter.plan(drafter.propose(document, store.decided(report.table_class)))[1]

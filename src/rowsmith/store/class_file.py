@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from rowsmith.core.errors import UsageError
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import CheckRule, Field, TableClass
+from rowsmith.mapping.expression import check_derivation
 
 CLASS_FILE = "class.toml"
 SCHEMA_FILE = "schema.json"
@@ -86,7 +87,18 @@ def check_class(table_class: TableClass) -> TableClass:
                 raise ValueError(f"`{key}` names the field {name!r}, and there is no [fields.{name}]")
     for rule in table_class.checks:
         _check_fields(rule, table_class)
+    _check_derivations(table_class)
     return table_class
+
+
+def _check_derivations(table_class: TableClass) -> None:
+    names = list(table_class.fields)
+    for at, (name, field) in enumerate(table_class.fields.items()):
+        try:
+            if field.derive:
+                check_derivation(field.derive, names[:at])
+        except ValueError as error:
+            raise ValueError(f"`derive` of [fields.{name}]: {error}") from error
 
 
 def _check_fields(rule: CheckRule, table_class: TableClass) -> None:
