@@ -125,3 +125,17 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "typer" in imported
     assert not imported & {"rich", "pymupdf", "jsonschema", "openai", "docker", "rowsmith.pipeline"}
+
+
+def test_interrupt_gives_one_line_and_its_own_exit_status(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("rowsmith.batch.run.run_batch", interrupt)
+    run = extract(STATEMENT)
+    assert (run.exit_code, run.stderr.count("\n")) == (130, 1)
+
+
+def test_failure_names_its_file_once(tmp_path):
+    (tmp_path / "void.pdf").touch()
+    assert extract(tmp_path / "void.pdf").stderr.count("void.pdf") == 1

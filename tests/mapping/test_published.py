@@ -5,7 +5,7 @@ import pytest
 
 from rowsmith.core.errors import MapperError
 from rowsmith.mapping.published import parse_reply
-from rowsmith.mapping.published_fields import carried_fields
+from rowsmith.mapping.published_fields import FieldReader
 from rowsmith.sandbox import open_sandbox
 from tests.mapping.target_cases import (
     DATE,
@@ -114,20 +114,10 @@ def test_a_record_that_names_no_row_is_refused(sandbox):
         publish(sandbox, target_for(), edit=before_return('records.append({"rows": [], "record": {}})'))
 
 
-def test_carried_fields_rejoin_debit_and_credit_and_give_a_dict_for_each_item():
-    assert carried_fields(target_for(SIDES), {"debit": 19.99, "credit": None}) == [
-        {"amount": Decimal("-19.99")}
-    ]
-    statement = {
-        "holder": "H",
-        "endingBalance": 1.1,
-        "body": {"transactions": [{"amount": 2}, {"amount": 3}]},
-    }
-    carried = carried_fields(target_for(STATEMENT), statement)
-    assert [(item["amount"], item["closing_balance"]) for item in carried] == [
-        (2, Decimal("1.1")),
-        (3, Decimal("1.1")),
-    ]
+def test_debit_and_credit_are_read_back_as_one_signed_amount():
+    target = target_for(SIDES)
+    read = FieldReader(target, target.root).read({"debit": 19.99, "credit": None})
+    assert read == {"amount": Decimal("-19.99")}
 
 
 def split_statement():

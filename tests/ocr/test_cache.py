@@ -6,16 +6,14 @@ import diskcache
 import pytest
 
 from rowsmith.core import cache
-from rowsmith.core.cache import cache_delete, cache_folder, cache_get, cache_put, clear_cache
+from rowsmith.core.cache import cache_folder, cache_get, cache_put, clear_cache
 from rowsmith.core.errors import StoreError
 
 
 @pytest.mark.parametrize("value", [b"", b"small", b"large" * 100_000], ids=["empty", "small", "large"])
-def test_bytes_come_back_until_deleted(value):
+def test_bytes_come_back_as_they_were_put(value):
     cache_put("key", value)
     assert cache_get("key") == value
-    cache_delete("key")
-    assert cache_get("key") is None
 
 
 def test_clearing_counts_the_entries():

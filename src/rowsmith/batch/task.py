@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from msgspec.structs import replace
 from rowsmith.batch.inputs import Input
 from rowsmith.batch.outcome import Outcome, outcome_of
 from rowsmith.batch.pipelines import run_pipeline
-from rowsmith.core.errors import DocumentError, OutputError, RowsmithError
+from rowsmith.core.errors import DocumentError, OutputError, RowsmithError, internal_fault
 from rowsmith.core.job import Job
 from rowsmith.core.result import Finding, MapperUse, Result
 from rowsmith.core.version import VERSION
@@ -59,7 +58,7 @@ def process(task: Task, read: Read = run_pipeline) -> Outcome:
     except RowsmithError:
         raise
     except Exception as error:
-        return _settle(task, _failure(job, name, _internal(error), sha256))
+        return _settle(task, _failure(job, name, internal_fault(error), sha256))
 
 
 def give_up(task: Task, error: DocumentError) -> Outcome:
@@ -78,15 +77,6 @@ def _read_and_settle(task: Task, read: Read, data: bytes, sha256: str) -> Outcom
 
 def _failure(job: Job, name: str, error: DocumentError, sha256: str = "") -> Result:
     return Result(name, job.table_class, "failed", sha256, error=Finding(error.cause, error.message))
-
-
-def _internal(error: Exception) -> DocumentError:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    where = f"{Path(frame.filename).name}:{frame.lineno}"
-    return DocumentError(
-        "internal-error",
-        f"Rowsmith has a fault ({type(error).__name__} at {where}: {error}). Please report it.",
-    )
 
 
 def _earlier_report(task: Task) -> Report | None:

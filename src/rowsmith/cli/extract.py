@@ -22,7 +22,7 @@ _LONGEST_TIMEOUT = 1_000_000
 
 
 def extract(
-    paths: Annotated[list[Path], Argument(help="Files, folders, or - for stdin.")],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="Files, folders, or - for stdin.")],
     table_class: options.ClassOption,
     output: Annotated[
         Path | None,

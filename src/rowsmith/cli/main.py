@@ -1,12 +1,13 @@
 """The list of commands, and the one place where an expected failure becomes a line and an exit status."""
 
+import re
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from rowsmith.cli.terminal import EXIT_FAILED, EXIT_USAGE, tell
+from rowsmith.cli.terminal import EXIT_FAILED, EXIT_INTERRUPTED, EXIT_USAGE, tell
 from rowsmith.core.collector import collect_seldom
 from rowsmith.core.errors import RowsmithError, UsageError
 from rowsmith.core.version import VERSION
@@ -54,6 +55,9 @@ class _Commands(TyperGroup):
         command = getattr(import_module(f"rowsmith.cli.{module}"), attribute)
         holder = _plain_app()
         if isinstance(command, typer.Typer):
+            for member in command.registered_commands:
+                # Left to itself, the list of commands would cut a long first sentence short.
+                member.short_help = re.split(r"(?<=\.)\s", member.callback.__doc__ or "")[0]
             holder.add_typer(command, name=cmd_name, no_args_is_help=True)
         else:
             holder.command(cmd_name)(command)
@@ -69,6 +73,9 @@ class _Commands(TyperGroup):
         except RowsmithError as error:
             tell(f"Error: {error}", "red")
             raise typer.Exit(EXIT_USAGE if isinstance(error, UsageError) else EXIT_FAILED) from error
+        except KeyboardInterrupt:
+            tell("Interrupted. Every file that was written is whole; run the same command to go on.")
+            raise typer.Exit(EXIT_INTERRUPTED) from None
 
 
 app = _plain_app(cls=_Commands, no_args_is_help=True)

@@ -137,9 +137,7 @@ def edit(
 @app.command("test")
 def try_mapper(
     mapper_id: MapperId,
-    documents: Annotated[
-        list[Path], typer.Argument(metavar="DOC...", help="Documents of the mapper's layout.")
-    ],
+    documents: Annotated[list[Path], typer.Argument(metavar="DOC", help="Documents of the mapper's layout.")],
     source: FromOption = None,
     version: VersionOption = None,
     as_json: JsonOption = False,
@@ -186,9 +184,7 @@ def unpin(mapper_id: MapperId, store: StoreOption = None) -> None:
 
 @app.command()
 def export(
-    mapper_ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="By default, all.")
-    ] = None,
+    mapper_ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="By default, all.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
     ] = None,

@@ -24,9 +24,7 @@ _TROUBLES_LISTED = 5
 
 def review(
     directory: Directory,
-    names: Annotated[
-        list[str] | None, Argument(metavar="[NAME]...", help="Prepare only these documents.")
-    ] = None,
+    names: Annotated[list[str] | None, Argument(metavar="NAME", help="Prepare only these documents.")] = None,
     open_browser: Annotated[bool, Option("--open/--no-open", help="Open the page in a browser.")] = True,
     everything: Annotated[
         bool, Option("--all", help="Prepare every document, not only the top of a long list.")
@@ -97,7 +95,7 @@ def answer(
     name: Name,
     choices: Annotated[
         list[str] | None,
-        Argument(metavar="[CHOICE]...", help="A question's choice, `none`, or KEY=OPTION."),
+        Argument(metavar="CHOICE", help="A question's choice, `none`, or KEY=OPTION."),
     ] = None,
     source: SourceOption = None,
     password: options.PasswordOption = None,

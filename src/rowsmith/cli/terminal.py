@@ -15,6 +15,7 @@ from rowsmith.core.errors import OutputError
 EXIT_FAILED = 1
 EXIT_USAGE = 2
 EXIT_REVIEW = 3
+EXIT_INTERRUPTED = 130
 
 # Control characters start terminal escapes, and the direction marks reorder what a person reads.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

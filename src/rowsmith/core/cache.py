@@ -59,11 +59,6 @@ def cache_put(key: str, value: bytes) -> None:
         cache.set(key, value, expire=EXPIRY_SECONDS)
 
 
-def cache_delete(key: str) -> None:
-    with suppress(*_FAULTS), _opened() as cache:
-        cache.delete(key)
-
-
 def clear_cache() -> int:
     """Remove every entry, and return how many there were."""
     try:

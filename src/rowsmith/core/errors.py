@@ -1,5 +1,7 @@
 """Expected failures, named for whose fault they are. Each message is one line for a person."""
 
+from pathlib import Path
+
 
 class RowsmithError(Exception):
     """A failure with a stable cause code."""
@@ -39,3 +41,13 @@ class OutputError(RowsmithError):
 
 class ModelError(RowsmithError):
     """The model gave no usable answer."""
+
+
+def internal_fault(error: Exception) -> DocumentError:
+    """A fault of Rowsmith's own that one document met, so that the other documents can go on."""
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{Path(frame.filename).name}:{frame.lineno}"
+    message = f"Rowsmith has a fault ({type(error).__name__} at {where}: {error}). Please report it."
+    return DocumentError("internal-error", message)

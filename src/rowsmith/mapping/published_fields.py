@@ -177,12 +177,3 @@ def _with_decimals(value: Any) -> Any:
 def row_items(target: Target, record: Json) -> list[Json]:
     """The items of a record's list of rows. One that is no object counts as empty."""
     return [item if isinstance(item, dict) else {} for item in _as_list(value_at(record, target.rows_path))]
-
-
-def carried_fields(target: Target, record: Json) -> list[Json]:
-    """The class fields that a record carries: one dict, or one for each item of its list of rows."""
-    outer = FieldReader(target, target.root).read(record)
-    if not target.rows_path:
-        return [outer]
-    inner = FieldReader(target, target.rows)
-    return [outer | inner.read(item) for item in row_items(target, record)]
