@@ -160,6 +160,17 @@ def test_header_that_wraps_or_abbreviates_is_read(plan, header):
     assert plan(TITLE + header + BODY) == plan(FILING)
 
 
+def test_dates_of_narrow_columns_that_touch_are_told_apart(plan):
+    header = "| Quarter | Quarter\n| September 30, | December 31,\n| 2024 | 2023\n"
+    records, causes = plan(TITLE + header + BODY, widths=(280, 53, 53))
+    assert (periods(records), causes) == ([("2024-09-30", 3), ("2023-12-31", 3)], set())
+
+
+def test_wrapped_breakdown_is_not_joined_to_the_line_above(plan):
+    text = FILING.replace("Other expenses", "of which paid on\nbonds | 7.00 | 6.00\nOther expenses")
+    assert plan(text) == plan(FILING)
+
+
 def test_column_with_a_misread_month_does_not_borrow_its_neighbours_day(plan):
     records, causes = plan(FILING.replace("30.06.2024 | 30.06.2023", "30-Jun-2024 | 31-Mxx-2024"))
     assert (records[1]["period_end"], causes) == (None, {"period-unknown"})

@@ -28,7 +28,7 @@ _FIGURE = re.compile(r"[-–−(\[$£€¥₹ ]*\.?\d[\d.,' ]*[)\]%*#^ ]*")
 _MISREAD_FIGURE = re.compile(r"(?=.*\d)[-($ ]*[\dOolISB]+(?:,[\dOolISB]{2,3})*[.,][\dOolISB]{2,3}\)?")
 _NIL = re.compile(r"[$£€¥₹( ]*(?:[-–—−_~]{1,3}|\.{2,4}|nil|n\.?[am]\.?|n/[am])[)% ]*", re.IGNORECASE)
 _DATE_PIECE = re.compile(r"(?:(?:0?[1-9]|[12]\d|3[01]), ?|2[89]|3[01])?(?:(?:19[89]|20[0-6])\d)?[*#^]*")
-_MISREAD_DATE = re.compile(r"\.20.*\.20|^[0-3]\d[.,][01]\d[.,]?20\d\d$")
+_MISREAD_DATE = re.compile(r"\.20.*\.20|^[0-3]\d[.,][01]\d(?:[.,]?20|[.,])\d\d$")
 # Counts of months and weeks, which a narrow header sets on a line of their own.
 _LENGTHS = frozenset({3, 6, 9, 12, 13, 14, 26, 27, 39, 40, 52, 53})
 _ORNAMENT = re.compile(r"[$£€¥₹%()*#^|]+")

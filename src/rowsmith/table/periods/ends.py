@@ -14,6 +14,7 @@ from rowsmith.table.periods.spread import Label, spread
 DATE_WORDS = 5
 
 _DAY = r"(?<!\d)([0-3]?\d)(?!\d) ?(?:st|nd|rd|th)?"
+_LAST_DAYS = re.compile(r"(?:2[89]|3[01])(?:st|th)?", re.IGNORECASE)
 _MONTH_NAME = re.compile(r"[^\W\d_]{3,9}")
 _DAY_BEFORE = re.compile(rf"{_DAY}(?: of)?[-/., ]*$", re.IGNORECASE)
 _DAY_AFTER = re.compile(rf"[-., ]*{_DAY}", re.IGNORECASE)
@@ -78,16 +79,27 @@ def is_one_date(text: str) -> bool:
     return len(text.split()) <= DATE_WORDS and max(len(days), len(years)) == 1 and text.count(",") <= 1
 
 
-def _text(words: Sequence[Word]) -> str:
+def text_of(words: Sequence[Word]) -> str:
     return " ".join([word.text for word in words])
 
 
 def _is_broken_day(words: Sequence[Word]) -> bool:
     """Whether a header prints a month without its day or a day without its month."""
-    text = _text(words)
+    text = text_of(words)
     return not _days(text) and bool(
         _named_months(text) or re.search(r"\b\d\d?,$|\b(?:2[89]|3[01])(?!\d)[^\d./]", text)
     )
+
+
+def apart_at_dates(words: Sequence[Word]) -> list[list[Word]]:
+    """The dates of narrow columns may touch. A day or a month after a whole day and month starts the next."""
+    pieces: list[list[Word]] = []
+    for word in words:
+        opens = _LAST_DAYS.fullmatch(word.text) or _named_months(word.text)
+        if not pieces or (opens and _days(text_of(pieces[-1]))):
+            pieces.append([])
+        pieces[-1].append(word)
+    return pieces
 
 
 def _rejoined(phrases: Sequence[Sequence[Word]]) -> list[list[Word]]:
@@ -96,8 +108,8 @@ def _rejoined(phrases: Sequence[Sequence[Word]]) -> list[list[Word]]:
     for phrase in phrases:
         over = [p for p in joined if p[-1].y0 < phrase[0].y0 - 1 and _overlap(p, phrase)]
         upper = max(over, key=lambda p: p[-1].y0, default=None)
-        apart = upper is None or _days(_text(upper)) or _days(_text(phrase))
-        if upper and not apart and _days(_text([upper[-1], phrase[0]])):
+        apart = upper is None or _days(text_of(upper)) or _days(text_of(phrase))
+        if upper and not apart and _days(text_of([upper[-1], phrase[0]])):
             upper += phrase
         else:
             joined.append(list(phrase))
@@ -108,15 +120,6 @@ def _overlap(one: Sequence[Word], other: Sequence[Word]) -> bool:
     return one[0].x0 < other[-1].x1 and other[0].x0 < one[-1].x1
 
 
-def _day_labels(words: Sequence[Word]) -> list[Label]:
-    """Labels of narrow columns may touch, and each is then where its month is."""
-    days = _days(_text(words))
-    months = [word for word in words if _named_months(word.text)]
-    if len(days) == len(months) > 1:
-        return [Label(day, word.x0, word.x1) for day, word in zip(days, months, strict=True)]
-    return [Label(day, min(word.x0 for word in words), max(word.x1 for word in words)) for day in days]
-
-
 def column_ends(
     stacks: Sequence[str], phrases: Sequence[Sequence[Word]], spans: Sequence[Span], title: str, order: str
 ) -> list[date | None]:
@@ -124,7 +127,11 @@ def column_ends(
     own = [_month_end(stack) or next(reversed(dates_in(stack, order)), None) for stack in stacks]
     years = [next(reversed(YEAR.findall(stack)), None) for stack in stacks]
     phrases = _rejoined(phrases)
-    labels = [label for words in phrases for label in _day_labels(words)]
+    labels = [
+        Label(day, min(word.x0 for word in words), max(word.x1 for word in words))
+        for words in phrases
+        for day in _days(text_of(words))
+    ]
     spanning = any(year and not _days(stack) for year, stack in zip(years, stacks, strict=True))
     if all(end or not year for end, year in zip(own, years, strict=True)) and not (labels and spanning):
         return own
@@ -140,7 +147,7 @@ def column_ends(
     days = shared.meanings if shared and shared.clear else [*printed] * len(spans)
     if any(own) and not labels:
         return own
-    whole = any(is_one_date(text) and dates_in(text, order) for text in map(_text, phrases))
+    whole = any(is_one_date(text) and dates_in(text, order) for text in map(text_of, phrases))
     if len(days) != len(spans) or whole or any(map(_is_broken_day, phrases)):
         return [
             end if _days(stack) or _IN_FIGURES.search(stack) else None

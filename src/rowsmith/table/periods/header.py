@@ -11,7 +11,7 @@ from rowsmith.core.page import Word
 from rowsmith.core.phrases import Phrases, tokens
 from rowsmith.table.cells import CellLine
 from rowsmith.table.periods.blocks import DATED, YEAR, Block, Span, place_of
-from rowsmith.table.periods.ends import column_ends, is_one_date
+from rowsmith.table.periods.ends import apart_at_dates, column_ends, is_one_date, text_of
 from rowsmith.table.periods.fiscal import fiscal_period
 from rowsmith.table.periods.spread import Label, Sharing, spread
 from rowsmith.table.periods.wording import Wording
@@ -19,8 +19,8 @@ from rowsmith.table.roles import Vocabulary
 
 # The most lines in a header, and in the titles above it.
 HEADER_LINES, TITLE_LINES = 12, 8
-# A title may share its line with one more thing, such as the unit. More runs of words are labels of columns.
-TITLE_RUNS = 2
+# A run of this many words may be a line of a column's label, whatever it says.
+LABEL_WORDS = 3
 # A gap wider than this many font sizes divides two labels of a header.
 LABEL_GAP = 0.9
 # The next line of a short label starts within this many font sizes of its middle.
@@ -59,10 +59,6 @@ class Header(Struct):
     ends_clear: bool = True
 
 
-def _text(words: Sequence[Word]) -> str:
-    return " ".join([word.text for word in words])
-
-
 def runs_of(words: Sequence[Word]) -> list[list[Word]]:
     runs: list[list[Word]] = []
     for word in words:
@@ -75,14 +71,16 @@ def runs_of(words: Sequence[Word]) -> list[list[Word]]:
 
 def _is_title(over: Sequence[Sequence[Word]], spans: Sequence[Span], wording: Wording) -> bool:
     """Whether a line's words over the columns are a title's, or the rest of one."""
-    texts = [_text(run) for run in over]
+    texts = [text_of(run) for run in over]
     if len(over) > 1 and all(wording.mentions("basis", text) for text in texts):
         return False
-    if len(over) == 1 and YEAR.search(texts[0]) and len(over[0]) > 3:
+    if len(over) == 1 and YEAR.search(texts[0]) and len(over[0]) > LABEL_WORDS:
         return True
     edge = 2 * spans[0].left - spans[0].right
     titled = [text for text in texts if wording.marks("title", text)]
-    return any(run[0].x0 < edge for run in over) or (len(titled) == 1 and len(over) <= TITLE_RUNS)
+    return any(run[0].x0 < edge for run in over) or (
+        len(titled) == 1 and (len(over) == 1 or len(titled[0].split()) > LABEL_WORDS)
+    )
 
 
 def _is_only_unit(text: str, wording: Wording) -> bool:
@@ -106,9 +104,11 @@ def _divide(
             break
         if not dated and len(over) == 1 and over[0][0].x0 < 2 * spans[0].left - spans[0].right:
             over = []
-        titles += [_text(run) for run in runs if run not in over or wording.mentions("unit", _text(run))]
-        phrases[:0] = [run for run in over if not _is_only_unit(_text(run), wording)]
-        dated, count = dated or any(DATED.search(_text(run)) for run in over), count + 1
+        titles += [text_of(run) for run in runs if run not in over or wording.mentions("unit", text_of(run))]
+        phrases[:0] = [
+            piece for run in over if not _is_only_unit(text_of(run), wording) for piece in apart_at_dates(run)
+        ]
+        dated, count = dated or any(DATED.search(text_of(run)) for run in over), count + 1
     rest = above[: len(above) - count][-TITLE_LINES:]
     return phrases, titles + [line.line.text for line in reversed(rest)]
 
@@ -193,7 +193,7 @@ def _stacks(phrases: Sequence[Sequence[Word]], spans: Sequence[Span]) -> list[li
     """The words over each column. A date stays whole, and belongs to amounts and not to their percentages."""
     stacks: list[list[Word]] = [[] for _ in spans]
     for phrase in phrases:
-        whole = is_one_date(_text(phrase))
+        whole = is_one_date(text_of(phrase))
         for word in phrase:
             at = place_of(phrase[0].x0, phrase[-1].x1, spans) if whole else place_of(word.x0, word.x1, spans)
             if at is not None:
@@ -215,7 +215,7 @@ def _fiscal_periods(
         spread(_Labels(vocabulary.meanings.get(name)).spanning(phrases, spans), spans, lambda *_: True)
         for name in ("months", "basis")
     )
-    header = " ".join(map(_text, phrases))
+    header = " ".join(map(text_of, phrases))
     periods = []
     for at, text in enumerate(texts):
         if found := fiscal_period(text, header, lengths.meanings[at] if lengths and lengths.clear else None):
@@ -226,7 +226,7 @@ def _fiscal_periods(
 
 def read_header(block: Block, spans: Sequence[Span], vocabulary: Vocabulary, wording: Wording) -> Header:
     phrases, titles = _divide(block.above, spans, wording)
-    printed = [_text(stack) for stack in _stacks(phrases, spans)]
+    printed = [text_of(stack) for stack in _stacks(phrases, spans)]
     amounts = [
         at
         for at, text in enumerate(printed)

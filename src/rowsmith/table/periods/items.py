@@ -18,7 +18,7 @@ THIN = 0.2
 
 _SERIAL = re.compile(
     r"(?:\(? ?(?:\d\d?|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5}) ?[.)\]]+"
-    r"|\d\d? |[IVX]{1,5} |[A-H] |[-•] ?)\s*\(?[A-Za-z]"
+    r"|\d\d? |[IVX]{1,5} |[A-H] |[-•]{1,3} ?)\s*\(?[A-Za-z]"
 )
 
 
@@ -106,6 +106,8 @@ def _continues(item: Item, line: Item, edge: float, wording: Wording) -> bool:
     if not label_key(text):
         return not (item.figures and line.figures) or item.figures.keys() != line.figures.keys()
     if (item.figures and line.figures) or _SERIAL.match(text) or before.endswith(":") or not before:
+        return False
+    if wording.marks("breakdown", text):
         return False
     opening = next((word for word in text.split() if len(label_key(word)) > 2), text)
     if opening.lstrip("(")[:1].islower() or before.count("(") > before.count(")"):

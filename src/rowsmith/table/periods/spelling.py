@@ -72,7 +72,7 @@ class Speller:
     def _piece(self, piece: str) -> str | None:
         if piece in self._known:
             return piece
-        return self._outlines.get(_outline(piece)) if len(piece) >= SHORTEST_MISREAD else None
+        return self._outlines.get(_outline(piece)) if len(piece) >= SHORTEST_LOOK_ALIKE else None
 
     def _closest(self, word: str) -> str | None:
         alike = [known for known in self._stems if abs(len(known) - len(word)) < 2]
