@@ -50,7 +50,10 @@ def find_regions(pixels: Pixels) -> tuple[list[Region], list[Region]]:
 
 
 def _unstacked(region: Region, ink: Pixels) -> list[Region]:
-    """The finder takes a column of lone digits, and sometimes two close lines, for one run of text."""
+    """The finder takes a column of lone digits, and sometimes two close lines, for one run of text.
+
+    Around a short word it also marks too much, and takes in halves of the lines above and below.
+    """
     left, top, right, bottom = region
     if bottom - top < STACK_HEIGHT:
         return [region]
@@ -60,7 +63,7 @@ def _unstacked(region: Region, ink: Pixels) -> list[Region]:
         for _, y, _, height, _ in blots(inked_rows[:, None]).tolist()
         if height >= 0.6 * GLYPH and 0 < y < len(inked_rows) - height
     ]
-    if len(bands) < 2:
+    if len(bands) < 2 and not any(y < (top + bottom) / 2 < y + height for y, height in bands):
         return [region]
     return [Region(left, max(y - height // 4, 0), right, y + height + height // 4) for y, height in bands]
 
