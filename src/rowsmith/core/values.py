@@ -11,7 +11,8 @@ from typing import Any
 CURRENCIES = (
     " $ £ € ¥ ₹ ₦ ₩ ₱ ₽ ₺ ₪ ฿ ₫ ₵ R N S$ A$ C$ R$ US$ AU$ CA$ HK$ NZ$ NT$ RS RP RM KR ZŁ KČ FR KSH AED ARS"
     " AUD BDT BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP GHS HKD HUF IDR ILS INR JPY KES KRW LKR MXN MYR"
-    " NGN NOK NZD PHP PKR PLN QAR RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR "
+    " NGN NOK NZD PHP PKR PLN QAR RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR EURO EUROS BGN BHD"
+    " ISK JOD KWD OMR NPR TZS UGX ZMW BWP MUR XAF XOF FCFA GH₵ FT TL LEI "
 )
 UNITS = " SF SQ FT SQFT /MO /MONTH "
 MARKS = {
@@ -27,20 +28,20 @@ MARKS = {
 MONTHS = (
     " january janvier januar jänner jän januari enero gennaio janeiro ",
     " february février fevrier februar februari febrero febbraio fevereiro ",
-    " march mars märz maerz mrz maart mrt marzo março ",
+    " march mars märz maerz mrz maart mrt marzo março marts maret ",
     " april avril abril aprile ",
     " may mai mei mayo maggio maio maj ",
     " june juin juni junio giugno junho ",
     " july juillet juli julio luglio julho ",
-    " august août aout aoû augustus agosto ",
+    " august août aout aoû augustus agosto augusti agustus ogos agt ",
     " september septembre septiembre settembre setembro ",
     " october octobre oktober octubre ottobre outubro ",
     " november novembre noviembre novembro ",
-    " december décembre decembre dezember diciembre dicembre dezembro ",
+    " december décembre decembre dezember diciembre dicembre dezembro desember disember ",
 )
 DATE_FILLERS = (
     " st nd rd th er de del of mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday"
-    " friday saturday sunday 年 月 日 "
+    " friday saturday sunday 年 月 日 년 월 일 "
 )
 
 
@@ -68,6 +69,10 @@ def to_decimal(digits: str, decimal_mark: str) -> Decimal | None:
 
 def to_figure(text: str | None, decimal_mark: str) -> tuple[Decimal, str] | None:
     """A figure's size, and its form: plain, minus, plus, credit or debit."""
+    if text and text[-3:-2] == "." and text.isascii():
+        plain = text.removeprefix("-")
+        if plain[:-3].isdigit() and plain[-2:].isdigit():  # By far the commonest case needs no pattern.
+            return Decimal(plain), "minus" if text[0] == "-" else "plain"
     match = re.fullmatch(r"([^0-9]*?)([.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)([^0-9]*)", text or "")
     if match is None:
         return None
@@ -112,9 +117,9 @@ def month_number(word: str) -> int | None:
 def date_parts(text: str, order: str) -> tuple[int | None, int, int] | None:
     """Year (None if not printed), month and day. `order` settles only dates that are all figures."""
     if ":" in text:
-        text = re.sub(r"(?:,? |T| at )[0-9]{1,2}:[0-9]{2}[^/]*$", "", text)
+        text = re.sub(r"(?:,? |T| at )[0-9]{1,2}:[0-9]{2}[^/]*(?:/[A-Za-z_]+)?$", "", text)
     month, numbers = None, []
-    for token in re.findall(r"[0-9]+|[^0-9 ./,'’*‐–-]+", text.lower()):
+    for token in re.findall(r"[0-9]+|[^0-9 ./,'’*()‐–-]+", text.lower()):
         if token[0] in "0123456789":
             numbers.append(token)
         elif " " + token + " " not in DATE_FILLERS:

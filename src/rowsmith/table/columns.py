@@ -82,7 +82,7 @@ def _sheet_clusters(records: Sequence[CellLine]) -> list[Cluster]:
 
 
 def cluster_cells(records: Sequence[CellLine]) -> list[Cluster]:
-    """The commonest kinds of line go first, and their values before their text, so odd ones cannot bend a column."""
+    """The commonest kinds of line go first, values before text, so that odd ones cannot bend a column."""
     records = records[:: len(records) // SAMPLED_RECORDS + 1]
     if records[0].cells[0].address is not None:
         return _sheet_clusters(records)

@@ -1,7 +1,8 @@
 """What a document says outside its rows: labelled figures, dates, periods, numbers and names."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from math import inf
 
 from rowsmith.core.grid import Cell
 from rowsmith.core.page import Line
@@ -16,14 +17,20 @@ from rowsmith.table.roles import Vocabulary
 SPARE_WORDS = 3
 # A label above its value is at most this many font sizes and lines away.
 LABEL_HEIGHT, LABEL_LINES = 2.5, 3
+# A label under its figure is this close to it, and nearer by this much than any above, in font sizes.
+CAPTION_GAP, CLEARLY_NEARER = 0.4, 0.3
 # Longer lines are prose, which labels nothing.
 PROSE_WORDS = 14
+# In characters: a line whose year may be the document's own, and the text that may label a date.
+TITLE_LENGTH, DATE_LABEL_LENGTH = 60, 40
+# A total's column is looked for among this many lines above it.
+SUMMARY_HEIGHT = 12
 
 _MONTH = r"[^\W\d_]{3,10}\.?"
 _DATE = re.compile(
     rf"(?<![\d/.])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)|\d{{4}}年\d\d?月\d\d?日"
     rf"|\d\d?(?:st|nd|rd|th|er|\.)?(?: de)?[-/ ]?{_MONTH}(?: de)?,?[-/ ]?(?:\d{{4}}|\d\d(?![:/.,]?\d)))(?!\d)"
-    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?(?:, ?| )\d{{4}}"
+    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?(?:(?:, ?| )\d{{4}}|/\d\d(?:\d\d)?\b)"
 )
 _CONNECTOR = r"(?:[-–—~]|to|through|thru|until|till|and|bis(?: zum)?|au|al?|t/m|tot(?: en met)?|至)"
 _BETWEEN = re.compile(rf"[ ,:]*(?:[\d:]{{5,8}} )?{_CONNECTOR}[ :]*(?:date[ :]*)?", re.IGNORECASE)
@@ -31,12 +38,15 @@ _SHORT_START = re.compile(
     rf"(\d\d?[/.]\d\d?\.?|\d\d? {_MONTH}|{_MONTH} \d\d?|\b\d\d?) ?{_CONNECTOR} ?$", re.IGNORECASE
 )
 _YEAR = re.compile(r"(?<![\d.,/#-])20\d\d(?![\d/-]|[.,]\d)")
+_MONTH_AND_YEAR = re.compile(rf"\b({_MONTH})(?: de)?[ ,/-]+(20\d\d)\b")
 _PAGE = re.compile(
-    r"(?i)\b(?:page|sheet|seite|blatt|pagina|página|pg\.?|p\.)[ :]*(\d{1,5})(?: ?(?:of|/|von|de|van|sur) ?(\d{1,5}))?\b"
+    r"(?i)\b(?:page|sheet|seite|blatt|pagina|página|pg\.?|p\.)[ :]*(\d{1,5})"
+    r"(?: ?(?:of|/|von|de|van|sur) ?(\d{1,5}))?\b"
 )
 _IDENTIFIER = re.compile(
     r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{2,4}){3,8}\b|(?<![\w.,/$])[\dXx*•][\dXx*• -]{2,}\d(?![\w/]|[.,]\d)"
 )
+_FLOWS = ("total_in", "total_out")
 _DIGIT = re.compile(r"\d")
 
 
@@ -45,10 +55,10 @@ def is_page_number(line: Line) -> bool:
     return len(line.words) < PROSE_WORDS and _PAGE.search(line.text) is not None
 
 
-def spare_words(words: Sequence[str], used: int) -> int:
-    """How many of a label's words are neither its phrase nor part of a date."""
+def _spare_words(words: Sequence[str]) -> int:
+    """How many of these words are no part of a date."""
     plain = [word for word in words if word.isascii() and word.isalpha()]
-    return len([word for word in plain if f" {word} " not in DATE_FILLERS and not month_number(word)]) - used
+    return len([word for word in plain if f" {word} " not in DATE_FILLERS and not month_number(word)])
 
 
 def label_name(label: str, vocabulary: Vocabulary, names: Collection[str]) -> str | None:
@@ -57,7 +67,7 @@ def label_name(label: str, vocabulary: Vocabulary, names: Collection[str]) -> st
     hits = [hit for hit in vocabulary.labels.outer_hits(words) if hit.name in names]
     for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
         length = hit.end - hit.start
-        spare = spare_words(words[: hit.start] + words[hit.end :], 0)
+        spare = _spare_words(words[: hit.start] + words[hit.end :])
         if spare <= (SPARE_WORDS if length > 1 else 0) or (
             length == 1 and hit.start == 0 and spare == 1 and len(words) > 3
         ):
@@ -65,13 +75,34 @@ def label_name(label: str, vocabulary: Vocabulary, names: Collection[str]) -> st
     return None
 
 
-def _label_above(cell: Cell, lines: Sequence[CellLine], at: int) -> str:
-    for line in reversed(lines[max(0, at - LABEL_LINES) : at]):
-        if cell.y0 - line.line.y1 > LABEL_HEIGHT * line.size:
+def _stacked(cell: Cell, lines: Iterable[CellLine]) -> tuple[float, str]:
+    """The text in the first of these lines that has a cell in line with this one, and how far away it is."""
+    for line in lines:
+        gap = max(cell.y0 - line.line.y1, line.line.y0 - cell.y1)
+        if gap > LABEL_HEIGHT * line.size:
             break
-        over = [other for other in line.cells if other.x0 < cell.x1 and cell.x0 < other.x1]
-        if over:
-            return " ".join(other.text for other in over) if over[0].type == "text" else ""
+        if over := [other for other in line.cells if other.x0 < cell.x1 and cell.x0 < other.x1]:
+            return gap / line.size, " ".join(other.text for other in over) if over[0].type == "text" else ""
+    return inf, ""
+
+
+def _label_above(cell: Cell, lines: Sequence[CellLine], at: int) -> str:
+    return _stacked(cell, reversed(lines[max(0, at - LABEL_LINES) : at]))[1]
+
+
+def _caption(cell: Cell, lines: Sequence[CellLine], at: int) -> str:
+    """The label over a figure or, where that is clearly nearer, the one under it."""
+    above = _stacked(cell, reversed(lines[max(0, at - LABEL_LINES) : at]))
+    below = _stacked(cell, lines[at + 1 : at + 2])
+    return below[1] if below[0] < min(CAPTION_GAP, above[0] - CLEARLY_NEARER) and below[1] else above[1]
+
+
+def _column_label(cell: Cell, lines: Sequence[CellLine], at: int) -> str:
+    """The label at the head of the column of figures that a total closes."""
+    for line in reversed(lines[max(0, at - SUMMARY_HEIGHT) : at]):
+        over = next((other for other in line.cells if other.x0 < cell.x1 and cell.x0 < other.x1), None)
+        if over is None or over.type not in FIGURES:
+            return over.text if over else ""
     return ""
 
 
@@ -79,13 +110,18 @@ def _figure_facts(
     cells: Sequence[Cell], lines: Sequence[CellLine], at: int, vocabulary: Vocabulary, names: Collection[str]
 ) -> Iterator[Fact]:
     start = 0
+    first = tokens(cells[0].text)
+    is_total = len(first) == 1 and "total" in vocabulary.labels.names(cells[0].text)
     for place, cell in enumerate(cells):
         if cell.type not in FIGURES:
             continue
         before = cells[start:place]
         texts = [index for index, other in enumerate(before) if other.type == "text" and len(other.text) > 3]
         labels = [" ".join(other.text for other in before[index:]) for index in texts[:-3:-1]]
-        for label in [*labels, _label_above(cell, lines, at)]:
+        labels.append(_caption(cell, lines, at))
+        if is_total and label_name(heading := _column_label(cell, lines, at), vocabulary, _FLOWS):
+            labels.append(heading)
+        for label in labels:
             if label and (name := label_name(label, vocabulary, names)):
                 dated = [other.text for other in before if other.type == "date"]
                 yield Fact(name, label, cell, tuple(dated[-1:] or _dates_in(label)[-1:]))
@@ -123,10 +159,13 @@ def _date_facts(
             short[1].isdigit() or date_parts(short[1], "dmy") or date_parts(short[1], "mdy")
         ):
             yield Fact("period", "", cell, (short[1], match[0]))
-        label = before[-40:] if before.strip() else _label_above(cell, lines, at)
+        label = before[-DATE_LABEL_LENGTH:] if before.strip() else _label_above(cell, lines, at)
         yield Fact("as_of" if "as_of" in vocabulary.labels.names(label) else "date", label, cell, (match[0],))
-    if not matches and len(text) < 60 and (year := _YEAR.search(text)) and "©" not in text:
-        yield Fact("year", text, cells[0], (year[0],))
+    if not matches and len(text) < TITLE_LENGTH and "©" not in text:
+        if (month := _MONTH_AND_YEAR.search(text)) and date_parts(f"1 {month[0]}", "dmy"):
+            yield Fact("month", text, cells[0], (month[0],))
+        if year := _YEAR.search(text):
+            yield Fact("year", text, cells[0], (year[0],))
 
 
 def _word_facts(
@@ -171,20 +210,27 @@ def find_facts(
     in_rows: Collection[tuple[int, int]],
     figures: Collection[str],
     words: Collection[str],
+    row_ends: Mapping[tuple[int, int], float] | None = None,
 ) -> list[Fact]:
-    """Facts on the lines that no row holds. `figures` and `words` name the label lists to look for."""
+    """Facts on the lines that no row holds. `figures` and `words` name the label lists to look for.
+
+    `row_ends` says where a row's part of a line ends, so that a panel beside the rows is read too.
+    """
     facts: list[Fact] = []
     for page, lines in survey.lines.items():
         for at, line in enumerate(lines):
-            if (page, line.line.number) in in_rows:
-                continue
-            cells = line.cells
-            if cells[0].address is not None:
+            place, cells = (page, line.line.number), line.cells
+            if place in in_rows:
+                end = row_ends.get(place) if row_ends else None
+                if end is None or cells[-1].x0 < end:
+                    continue
+                cells = [cell for cell in cells if cell.x0 >= end]
+            elif cells[0].address is not None:
                 cells = [
                     piece for cell in cells for piece in peel_sheet_cell(cell, line.line, survey.decimal_mark)
                 ]
             facts += _word_facts(cells, lines, at, vocabulary, words)
-            text = line.line.text
+            text = " ".join([cell.text for cell in cells]) if place in in_rows else line.line.text
             if _DIGIT.search(text):
                 facts += _figure_facts(cells, lines, at, vocabulary, figures)
                 facts += _date_facts(text, cells, lines, at, vocabulary)

@@ -37,7 +37,6 @@ class Survey:
         self.document = document
         self.decimal_mark = decimal_mark
         self._guide = guide
-        self._proposed = False
 
     @cached_property
     def lines(self) -> dict[int, list[CellLine]]:
@@ -66,15 +65,7 @@ class Survey:
     def with_grids(self, grids: list[Grid]) -> "Survey":
         """The same lines, with another proposer's grids."""
         survey = copy(self)
-        survey.grids, survey._proposed = grids, True
-        return survey
-
-    def guided(self, guide: Guide) -> "Survey":
-        """The same lines, with grids under the headers that a guide finds. Another proposer's grids stay."""
-        if self._proposed:
-            return self
-        survey = Survey(self.document, self.decimal_mark, guide)
-        survey.lines = self.lines
+        survey.grids = grids
         return survey
 
 
@@ -131,7 +122,7 @@ def _inherit(
 
 
 def _may_be_letterhead(block: Block, columns: int) -> bool:
-    """A few words at the very top of a page may only happen to stand over the rows that the page continues."""
+    """A few words at the very top of a page may stand over the rows that it continues by chance."""
     labels = max(len(line.cells) for line in block.header)
     return block.header[0].line.number <= LETTERHEAD_LINES and labels < min(4, columns)
 
@@ -160,5 +151,7 @@ def _build_grid(block: Block, headed: Sequence[Grid], decimal_mark: str) -> Grid
     )
 
 
-def survey_document(document: Document, decimal_mark: str | None = None) -> Survey:
-    return Survey(document, decimal_mark or find_decimal_mark(document) or ".")
+def survey_document(
+    document: Document, decimal_mark: str | None = None, guide: Guide | None = None
+) -> Survey:
+    return Survey(document, decimal_mark or find_decimal_mark(document) or ".", guide or _by_geometry)

@@ -111,7 +111,7 @@ def _labels_a_record(header: Sequence[CellLine], records: Sequence[CellLine]) ->
 
 
 def _is_more_text(line: CellLine, records: Sequence[CellLine]) -> bool:
-    """Whether all of a line's words start where the records around it start their text, as wrapped text does."""
+    """Whether a line's words all start where the nearby records start their text, as wrapped text does."""
     starts = [cell.x0 for record in records for cell in record.cells if cell.type == "text" or cell.peeled]
     words = [cell for cell in line.cells if cell.type == "text"]
     return bool(words) and all(any(abs(cell.x0 - x) < 0.2 * line.size for x in starts) for cell in words)

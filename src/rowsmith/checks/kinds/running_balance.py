@@ -8,13 +8,14 @@ from msgspec import Struct
 
 from rowsmith.checks.coverage import missing_pages
 from rowsmith.checks.turnover import check_turnover
+from rowsmith.core.phrases import Phrases
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Check, Finding
 from rowsmith.core.spec import Entry
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import CheckRule, TableClass
 from rowsmith.core.values import to_figure
-from rowsmith.mapping.ledger.ends import part_bounds
+from rowsmith.mapping.ledger.ends import Place, part_bounds
 from rowsmith.table.ledger import SUMMARY_LINES
 
 ZERO = Decimal(0)
@@ -40,40 +41,20 @@ def _end(name: str, entries: Sequence[Entry], context: Json) -> Decimal | None:
     return None if value is None else Decimal(value)
 
 
-def _run(
-    plan: Plan,
-    entries: Sequence[Entry],
-    opening: Decimal | None,
-    rule: CheckRule,
-    tally: _Tally,
-    seen: set[Decimal],
-) -> Decimal | None:
-    """Follow the running balance, taking up the printed one again after a fault. Returns the last."""
-    amount_field, balance_field = rule.fields
-    running = opening
-    for entry in entries:
-        printed = entry.fields.get(balance_field)
-        if running is not None:
-            running += entry.fields.get(amount_field) or ZERO
-            if printed == running:
-                tally.compared += 1
-            elif printed is not None:
-                tally.compare("running-balance", "The balance", printed, running, *plan.row_of(entry).place)
-        if printed is not None:
-            running = printed
-        if running is not None:
-            seen.add(abs(running))
-    return running
+def _place(name: str, context: Json) -> tuple[int | None, int | None]:
+    end = context.get("ends", {}).get(name, {})
+    return end.get("page"), end.get("line")
 
 
-def _is_firm(context: Json, plan: Plan) -> bool:
+def _is_firm(context: Json, plan: Plan, table_class: TableClass) -> bool:
     """A balance that is only brought or carried forward is an end just when no page is missing."""
     ends = context.get("ends", {})
     if all(end["kind"] != "carried" for end in ends.values()):
         return True
-    numbered = any(fact.name == "page" for fact in plan.reading.facts)
-    handed_on = ends["closing"]["kind"] == "carried" and ends["closing"]["label"]
-    return not missing_pages(plan.reading.facts) if numbered else not handed_on
+    if any(fact.name == "page" for fact in plan.reading.facts):
+        return not missing_pages(plan.reading.facts)
+    handing_on = Phrases({"carried": table_class.labels.get("carried", ())})
+    return ends["closing"]["kind"] != "carried" or not handing_on.names(ends["closing"]["label"])
 
 
 def _other_summaries(plan: Plan, seen: set[Decimal]) -> list[Finding]:
@@ -97,73 +78,102 @@ def _other_summaries(plan: Plan, seen: set[Decimal]) -> list[Finding]:
     return findings
 
 
+def _follows(earlier: Json, later: Json) -> bool:
+    """Whether two parts are periods of one account, the second after the first."""
+    same = earlier.get("account") and all(
+        earlier.get(key) == later.get(key) for key in ("account", "currency")
+    )
+    end, start = earlier.get("period_end"), later.get("period_start")
+    return bool(same and end and start and end <= start)
+
+
 def _gaps_between(plan: Plan) -> list[Finding]:
     """Consecutive periods of one account, of which the later does not open where the earlier closed."""
     findings = []
-    for a, b in pairwise({table.part: table.context for table in plan.reading.tables}.values()):
-        same = (
-            a.get("account")
-            and a.get("account") == b.get("account")
-            and a.get("currency") == b.get("currency")
-        )
-        if (
-            same
-            and (a.get("period_end") or "9") <= (b.get("period_start") or "")
-            and a.get("closing_balance")
-            and "opening" in b.get("ends", ())
-        ):
-            closing, opening = Decimal(a["closing_balance"]), Decimal(b["opening_balance"])
+    for earlier, later in pairwise({table.part: table.context for table in plan.reading.tables}.values()):
+        if _follows(earlier, later) and earlier.get("closing_balance") and later.get("opening_balance"):
+            closing, opening = Decimal(earlier["closing_balance"]), Decimal(later["opening_balance"])
             if closing != opening:
-                end = b["ends"]["opening"]
                 message = f"This period opens at {opening:,}, but the one before closed at {closing:,}."
-                findings.append(Finding("period-gap", message, end["page"], end["line"], opening, closing))
+                findings.append(Finding("period-gap", message, *_place("opening", later), opening, closing))
     return findings
 
 
-def check(rule: CheckRule, plan: Plan, table_class: TableClass) -> list[Check]:
-    ends, running, totals = _Tally(), _Tally(), _Tally()
-    seen: set[Decimal] = set()
-    sums = {"opening": ZERO, "closing": ZERO}
-    balanced = covered = True
-    bounds = part_bounds(plan)
-    for part, entries in plan.parts().items():
-        context = plan.tables_of(part)[0].context
+class _Audit:
+    """The three checks' tallies, over all of a document's parts."""
+
+    def __init__(self, rule: CheckRule, plan: Plan, table_class: TableClass) -> None:
+        self._plan, self._class = plan, table_class
+        self._amount, self._balance = rule.fields
+        self._ends, self._running, self._totals = _Tally(), _Tally(), _Tally()
+        self._balanced = self._covered = True
+        # The size of every balance that the rows pass through, and of all parts' ends together.
+        self._seen = {ZERO}
+        self._opening_sum = self._closing_sum = ZERO
+
+    def add_part(self, part: int, entries: Sequence[Entry], bounds: tuple[Place, Place]) -> None:
+        context = self._plan.tables_of(part)[0].context
         opening, closing = _end("opening", entries, context), _end("closing", entries, context)
-        last = _run(
-            plan, entries[::-1] if context.get("newest_first") else entries, opening, rule, running, seen
-        )
+        last = self._follow(entries[::-1] if context.get("newest_first") else entries, opening)
         if opening is not None:
-            last = opening + sum([entry.fields.get(rule.fields[0]) or ZERO for entry in entries], ZERO)
-        turnover = check_turnover(plan, part, entries, rule.fields[0], bounds[part])
+            last = opening + sum([entry.fields.get(self._amount) or ZERO for entry in entries], ZERO)
+        turnover = check_turnover(self._plan, part, entries, self._amount, bounds)
         totalled = turnover.passed and turnover.complete
-        tied = False
+        where, proven = _place("closing", context), False
         if closing is not None and last is not None:
-            where = context.get("ends", {}).get("closing", {"page": None, "line": None})
-            tied = ends.compare(
-                "closing-balance", "The closing balance", closing, last, where["page"], where["line"]
-            )
-            if tied and opening is not None and not totalled and not _is_firm(context, plan):
-                message = "The rows end on a balance carried forward, so pages may be missing."
-                ends.findings.append(Finding("page-missing", message, where["page"], where["line"]))
-        for name, value in (("opening", opening), ("closing", closing)):
-            seen.add(abs(value or ZERO))
-            sums[name] += value or ZERO
-        totals.compared += turnover.compared
-        proven = tied and opening is not None
-        totals.findings += () if proven else turnover.findings
-        balanced, covered = (balanced and proven, covered and (proven or totalled))
-    if not ends.findings:
-        ends.findings += _other_summaries(plan, seen | set(map(abs, sums.values()))) + _gaps_between(plan)
-    amounts = (rule.fields[0], "debit", "credit")
-    return [
-        Check("balances", ends.compared, tuple(ends.findings), amounts if balanced else (), balanced),
-        Check("running-balance", running.compared, tuple(running.findings), (*amounts, rule.fields[1])),
-        Check(
-            "turnover",
-            totals.compared,
-            tuple(totals.findings),
-            amounts if covered else (),
-            covered,
-            advisory=True,
-        ),
-    ]
+            tied = self._ends.compare("closing-balance", "The closing balance", closing, last, *where)
+            proven = tied and opening is not None
+        if proven and not totalled and not _is_firm(context, self._plan, self._class):
+            message = "The rows end on a balance carried forward, so pages may be missing."
+            self._ends.findings.append(Finding("page-missing", message, *where))
+        self._seen |= {abs(opening or ZERO), abs(closing or ZERO)}
+        self._opening_sum += opening or ZERO
+        self._closing_sum += closing or ZERO
+        self._totals.compared += turnover.compared
+        self._totals.findings += () if proven else turnover.findings
+        self._balanced &= proven
+        self._covered &= proven or totalled
+
+    def _follow(self, entries: Sequence[Entry], running: Decimal | None) -> Decimal | None:
+        """Follow the running balance, taking up the printed one again after a fault. Returns the last."""
+        tally = self._running
+        for entry in entries:
+            printed = entry.fields.get(self._balance)
+            if running is not None:
+                running += entry.fields.get(self._amount) or ZERO
+                if printed == running:
+                    tally.compared += 1
+                elif printed is not None:
+                    place = self._plan.row_of(entry).place
+                    tally.compare("running-balance", "The balance", printed, running, *place)
+            if printed is not None:
+                running = printed
+            if running is not None:
+                self._seen.add(abs(running))
+        return running
+
+    def checks(self) -> list[Check]:
+        ends, running, totals = self._ends, self._running, self._totals
+        seen = self._seen | {abs(self._opening_sum), abs(self._closing_sum)}
+        end_findings = ends.findings or _other_summaries(self._plan, seen) + _gaps_between(self._plan)
+        amounts = (self._amount, "debit", "credit")
+        balanced, covered = self._balanced, self._covered
+        return [
+            Check("balances", ends.compared, tuple(end_findings), amounts if balanced else (), balanced),
+            Check("running-balance", running.compared, tuple(running.findings), (*amounts, self._balance)),
+            Check(
+                "turnover",
+                totals.compared,
+                tuple(totals.findings),
+                amounts if covered else (),
+                covered,
+                advisory=True,
+            ),
+        ]
+
+
+def check(rule: CheckRule, plan: Plan, table_class: TableClass) -> list[Check]:
+    audit, bounds = _Audit(rule, plan, table_class), part_bounds(plan)
+    for part, entries in plan.parts().items():
+        audit.add_part(part, entries, bounds[part])
+    return audit.checks()

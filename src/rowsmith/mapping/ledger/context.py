@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from rowsmith.core.reading import Reading
 from rowsmith.core.table import Fact, Json, Table
 from rowsmith.core.values import CURRENCIES
 from rowsmith.mapping.dates import choose_order, date_context, date_texts, order_doubt
+from rowsmith.mapping.ledger.ends import DOCUMENT_END
 from rowsmith.table.facts import identifier
 from rowsmith.table.ledger.columns import AMOUNTS
 
@@ -26,7 +28,9 @@ _SIGNS = {
     "R$": "BRL",
 }
 _CURRENCY = re.compile(r"\b[A-Z]{3}\b|[A-Z]{0,2}\$|[£€₹₦]")
-_NAME_WORDS = 6
+# An issuer's name is a short line at the head of a page.
+_NAME_WORDS, _LETTERHEAD_LINES = 6, 6
+_CURRENCY_ROWS = 5
 
 
 def _currency_in(texts: Sequence[str]) -> str | None:
@@ -43,7 +47,7 @@ def _currency(tables: Sequence[Table], facts: Sequence[Fact]) -> str | None:
         for field in (*AMOUNTS, "balance")
         for header in table.headers_of(field)
     ]
-    figures = [row.values.get(header, "") for table, header in headers for row in table.rows[:5]]
+    figures = [row.values.get(header, "") for table, header in headers for row in table.rows[:_CURRENCY_ROWS]]
     balances = [
         text for fact in facts if fact.name in ("opening", "closing") for text in (fact.cell.text, fact.label)
     ]
@@ -58,9 +62,21 @@ def _names(facts: Sequence[Fact]) -> Json:
     issuers = (
         fact.label
         for fact in facts
-        if fact.name == "issuer" and fact.label.count(" ") < _NAME_WORDS and fact.cell.line < 6
+        if fact.name == "issuer"
+        and fact.label.count(" ") < _NAME_WORDS
+        and fact.cell.line < _LETTERHEAD_LINES
     )
     return {"holder": next(holders, None), "issuer": next(issuers, None)}
+
+
+def _dating_habit(table: Table) -> Json:
+    """With two columns of dates: whether the first is left empty where the row before has the same."""
+    made, posted = table.headers_of("date"), table.headers_of("posted_date")
+    if not made or not posted:
+        return {}
+    printed = [row.values.get(made[0]) for row in table.rows if row.kind == "data"]
+    repeated = any(a is not None and a == b for a, b in pairwise(printed))
+    return {"date_once_a_day": printed[0] is not None and not repeated and not table.context["owed"]}
 
 
 def describe(reading: Reading, answers: FileAnswers) -> Reading:
@@ -73,7 +89,7 @@ def describe(reading: Reading, answers: FileAnswers) -> Reading:
         parts.setdefault(table.part, []).append(table)
     described, previous_end = [], (0, 0)
     for tables in parts.values():
-        places = [row.place for table in tables for row in table.rows if row.kind == "data"] or [(1 << 30, 0)]
+        places = [row.place for table in tables for row in table.rows if row.kind == "data"] or [DOCUMENT_END]
         own = [fact for fact in reading.facts if previous_end < fact.place < min(places)]
         facts = own + list(reading.facts) if len(parts) > 1 else list(reading.facts)
         dating = date_context(
@@ -82,7 +98,9 @@ def describe(reading: Reading, answers: FileAnswers) -> Reading:
         numbers = [number for fact in own if fact.name == "account" and (number := identifier(fact))]
         account = (numbers[-1] if len(parts) > 1 else numbers[0]) if numbers else None
         context = dating.context | _names(facts) | {"account": account, "currency": _currency(tables, facts)}
-        described += [replace(table, context=table.context | context) for table in tables]
+        described += [
+            replace(table, context=table.context | context | _dating_habit(table)) for table in tables
+        ]
         doubts += dating.doubts
         previous_end = max(places)
     return replace(reading, tables=tuple(described), doubts=(*reading.doubts, *doubts))

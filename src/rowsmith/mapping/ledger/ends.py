@@ -12,6 +12,8 @@ from rowsmith.mapping.readers.ledger import signed
 from rowsmith.table.ledger import SUMMARY_LINES
 
 Place = tuple[int, int]
+DOCUMENT_END: Place = (1 << 30, 0)
+BALANCE_FACTS = ("opening", "closing", "carried", "balance", "total")
 
 
 def balance_of(fact: Fact, context: Json) -> Decimal | None:
@@ -26,9 +28,36 @@ def _end_facts(facts: Sequence[Fact], name: str, outside: Sequence[Fact]) -> lis
     ]
 
 
+def _agreeing_pair(
+    openings: Sequence[Fact], closings: Sequence[Fact], moved: Decimal, context: Json
+) -> tuple[Fact, Fact] | None:
+    """The nearest two balances that differ by what the rows moved."""
+    by_value = {balance_of(fact, context): fact for fact in reversed(closings)}
+    for opening in openings:
+        start = balance_of(opening, context)
+        closing = None if start is None else by_value.get(start + moved)
+        if closing is not None and closing is not opening:
+            return opening, closing
+    return None
+
+
+def _loose_opening(loose: Sequence[Fact], closings: Sequence[Fact], newest_first: bool) -> Fact | None:
+    """Of balances that are labelled only by a date, the earliest, or one just above the closing balance."""
+    dated = [fact for fact in loose if fact.texts]
+    if len({fact.texts for fact in dated}) > 1:
+        return dated[-1 if newest_first else 0]
+    for fact in loose if closings else ():
+        distance = closings[0].cell.line - fact.cell.line
+        same_summary = fact.cell.page == closings[0].cell.page and 0 < distance < SUMMARY_LINES
+        if same_summary and any(map(str.isdigit, fact.label)):
+            return fact
+    return None
+
+
 def _choose(
     facts: Sequence[Fact], span: tuple[Place, Place], moved: Decimal, context: Json, newest_first: bool
 ) -> tuple[Fact | None, Fact | None]:
+    """The balances that the rows lead between or, where none do, the likeliest, for the checks to refuse."""
     above = [fact for fact in facts if fact.place < span[0]][::-1]
     below = [fact for fact in facts if fact.place > span[1]]
     before, after = (below, above) if newest_first else (above, below)
@@ -37,33 +66,17 @@ def _choose(
     openings = _end_facts(nearest, "opening", before)
     closings = _end_facts(nearest, "closing", after)
     loose = [fact for fact in facts if fact.name == "balance"]
-    ends = {
-        value: fact for fact in reversed(closings + loose) if (value := balance_of(fact, context)) is not None
-    }
-    for opening in openings + loose:
-        start = balance_of(opening, context)
-        closing = None if start is None else ends.get(start + moved)
-        if (
-            closing is not None
-            and closing is not opening
-            and (closing.name != "balance" or not any(f.name == "closing" for f in closings))
-        ):
-            return opening, closing
-    dated = [fact for fact in loose if fact.texts]
-    if not openings and len({fact.texts for fact in dated}) > 1:
-        openings = dated[-1:] if newest_first else dated[:1]
-    elif not openings and closings:
-        above_it = [fact for fact in loose if 0 < closings[0].cell.line - fact.cell.line < SUMMARY_LINES]
-        openings = [
-            fact
-            for fact in above_it
-            if fact.cell.page == closings[0].cell.page and any(map(str.isdigit, fact.label))
-        ]
-    if not closings and openings:
-        closings = [fact for fact in (loose if newest_first else loose[::-1]) if fact is not openings[0]]
-    following = [fact for fact in closings if openings and fact.place >= openings[0].place]
-    closing = min(following, key=lambda fact: fact.place) if following else next(iter(closings), None)
-    return next(iter(openings), None), closing
+    # A loose balance must not stand in for a closing balance that is printed as such and disagrees.
+    totals = [fact for fact in below if fact.name == "total" and fact.column == "amount"]
+    loose_closings = [] if any(fact.name == "closing" for fact in closings) else loose + totals
+    if pair := _agreeing_pair(openings + loose, closings + loose_closings, moved, context):
+        return pair
+    opening = openings[0] if openings else _loose_opening(loose, closings, newest_first)
+    if opening is None:
+        return None, next(iter(closings), None)
+    closings = closings or [fact for fact in (loose if newest_first else loose[::-1]) if fact is not opening]
+    following = [fact for fact in closings if fact.place >= opening.place]
+    return opening, min(following, key=lambda fact: fact.place) if following else next(iter(closings), None)
 
 
 def _end_context(
@@ -73,38 +86,31 @@ def _end_context(
     facts = [
         fact
         for fact in plan.reading.facts
-        if fact.name in ("opening", "closing", "carried", "balance") and bounds[0] < fact.place < bounds[1]
+        if fact.name in BALANCE_FACTS and bounds[0] < fact.place < bounds[1]
     ]
-    places = [plan.row_of(entry).place for entry in (*entries[:1], *entries[-1:])] or [bounds[1]] * 2
-    moved = sum([entry.fields["amount"] or 0 for entry in entries], Decimal(0))
+    span = _span(plan, entries) if entries else (bounds[1], bounds[1])
+    moved = sum([entry.fields["amount"] or Decimal(0) for entry in entries], Decimal(0))
+    opening, closing = _choose(facts, span, moved, context, newest_first)
     ends: Json = {"newest_first": newest_first, "ends": {}}
-    for name, fact in zip(
-        ("opening", "closing"),
-        _choose(facts, (places[0], places[1]), moved, context, newest_first),
-        strict=True,
-    ):
+    for name, fact in (("opening", opening), ("closing", closing)):
         value = balance_of(fact, context) if fact else None
         ends[f"{name}_balance"] = None if value is None else str(value)
         if fact is not None:
-            ends["ends"][name] = {
-                "page": fact.cell.page,
-                "line": fact.cell.line,
-                "kind": fact.name,
-                "label": fact.label,
-            }
+            page, line = fact.place
+            ends["ends"][name] = {"page": page, "line": line, "kind": fact.name, "label": fact.label}
     return ends
+
+
+def _span(plan: Plan, entries: Sequence[Entry]) -> tuple[Place, Place]:
+    return plan.row_of(entries[0]).place, plan.row_of(entries[-1]).place
 
 
 def part_bounds(plan: Plan) -> dict[int, tuple[Place, Place]]:
     """For each part, the last row of the part before and the first row of the part after."""
     parts = plan.parts()
-    spans = [
-        (plan.row_of(entries[0]).place, plan.row_of(entries[-1]).place)
-        for entries in parts.values()
-        if entries
-    ]
+    spans = [_span(plan, entries) for entries in parts.values() if entries]
     lasts = [(0, 0), *(last for _, last in spans)]
-    firsts = [*(first for first, _ in spans[1:]), (1 << 30, 0)]
+    firsts = [*(first for first, _ in spans[1:]), DOCUMENT_END]
     return {part: (lasts[at], firsts[at]) for at, part in enumerate(parts)}
 
 

@@ -1,210 +1,145 @@
-"""The ways that ledgers show direction, and the evidence for each in one document."""
+"""The ways that ledgers show direction, and which of them could fit one document."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import product
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rowsmith.core.blueprint import RULES
 from rowsmith.core.job import FileAnswers
-from rowsmith.core.reading import Plan, Reading
-from rowsmith.core.result import Check, Finding, Question
-from rowsmith.core.table import Row, Table
-from rowsmith.core.values import to_figure
-from rowsmith.table.roles import Vocabulary
+from rowsmith.core.reading import Reading
+from rowsmith.core.table import Table
+from rowsmith.mapping.ledger.evidence import Evidence, Forms, total_forms
 
 Signs = dict[str, int]
 NATURAL: Signs = {"plain": 1, "plus": 1, "minus": -1, "credit": 1, "debit": -1}
 INVERTED: Signs = {"plain": -1, "plus": -1, "minus": 1, "credit": 1, "debit": -1}
 PLAIN_OUT: Signs = {"plain": -1, "plus": 1, "minus": -1, "credit": 1, "debit": -1}
+WAYS = {"in": 1, "out": -1}
 
 # A heading gives its rows their direction only if this share of them print their figure the same way.
 UNIFORM_SHARE = 0.75
+# A section whose figures all have a minus, beside others with none, needs this many to show it is a habit.
+HABIT_ROWS = 3
 # Headings with no known meaning are tried both ways, if there are no more than this.
 MOST_OPEN_HEADINGS = 5
-SAMPLED_ROWS = 2000
 
 
 class Convention(Struct, frozen=True):
+    evidence: Evidence
     signs: dict[str, Signs]
     """By kind of column, and for the sections of money `in` and `out`."""
     sections: dict[str, str]
     owed: bool
     """Whether a plain balance is what the holder owes."""
-    expected: bool
-    """Whether that agrees with the labels that say what kind of account this is."""
     labelled: bool
     """Whether headers, marks or headings give the direction."""
+    fee_apart: bool = False
+    """Whether a row's fee is taken besides its amount, and is not already in it."""
+    guessed: bool = False
+    """Whether it gives a way to headings that have no known meaning."""
     led_by_balance: bool = False
 
+    @property
+    def expected(self) -> bool:
+        """Whether it agrees with the labels that say what kind of account this is."""
+        return self.owed == self.evidence.owed
+
     def applied_to(self, table: Table) -> Table:
-        meanings = table.context["meanings"] | {"section": self.sections}
-        return replace(
-            table, context=table.context | {"signs": self.signs, "owed": self.owed, "meanings": meanings}
-        )
+        meanings = table.context["meanings"] | {"section": self.sections, "marker": self.evidence.markers}
+        context = {"signs": self.signs, "owed": self.owed, "meanings": meanings}
+        fees = {"fee_apart": self.fee_apart} if table.headers_of("fee") else {}
+        return replace(table, context=table.context | context | fees)
 
 
-def _forms(reading: Reading, field: str) -> Iterator[tuple[Row, str]]:
-    for table in reading.tables:
-        for header in table.headers_of(field):
-            for row in table.rows[:: len(table.rows) // SAMPLED_ROWS + 1]:
-                figure = (
-                    to_figure(row.values.get(header), reading.decimal_mark) if row.kind == "data" else None
-                )
-                if figure and figure[0]:
-                    yield row, figure[1]
-
-
-def _one_way(way: int, forms: Counter[str]) -> Signs:
-    """A column or section that goes one way. A minus there is a reversal, unless most figures have one."""
-    minus = way if forms["minus"] > forms["plain"] + forms["plus"] else -way
+def _one_way(way: int, groups: Sequence[Forms]) -> Signs:
+    """Columns or sections that go one way. Where one mixes signs, the rarer sign marks a reversal."""
+    mixed = total_forms(forms for forms in groups if forms["minus"] and forms["plain"] + forms["plus"])
+    every = total_forms(groups)
+    mostly_minus = mixed["minus"] > mixed["plain"] + mixed["plus"]
+    minus_is_usual = every["minus"] >= min(HABIT_ROWS, every.total()) > 0 and not mixed
     return {
-        "plain": way,
-        "plus": way if forms["plus"] > forms["plain"] else 1,
-        "minus": minus,
+        "plain": -way if mostly_minus else way,
+        "plus": way if every["plus"] > every["plain"] + every["minus"] else 1,
+        "minus": way if mostly_minus or minus_is_usual else -way,
         "credit": 1,
         "debit": -1,
     }
 
 
-def _amount_signs(forms: Counter[str], answers: FileAnswers) -> list[Signs]:
-    if forms["credit"] and not forms["debit"] and not forms["minus"]:
-        return [PLAIN_OUT]
-    if forms["debit"] and not forms["minus"]:
+def _amount_signs(evidence: Evidence, answers: FileAnswers) -> list[Signs]:
+    """What each form means in a column for both ways. Where only one way is marked, plain is the other."""
+    forms = evidence.amounts
+    marked = {"in"} if forms["credit"] else set()
+    marked |= {"out"} if forms["debit"] else set()
+    marked |= set(evidence.markers.values())
+    if marked and not forms["minus"]:
+        return [NATURAL if "out" in marked else PLAIN_OUT]
+    if answers.direction == "in":
         return [NATURAL]
-    if answers.direction:
-        return [NATURAL if answers.direction == "in" else INVERTED if forms["minus"] else PLAIN_OUT]
+    if answers.direction == "out":
+        return [INVERTED if forms["minus"] else PLAIN_OUT]
     if forms["plus"] and forms["plain"] and not forms["minus"]:
         return [PLAIN_OUT]
     # Most of a ledger's rows are money out.
-    return [INVERTED, NATURAL] if 2 * forms["minus"] < forms["plain"] else [NATURAL, INVERTED]
+    mostly_plain = forms["plain"] > 2 * forms["minus"]
+    plain_goes_out = evidence.plain_goes_in < 0 if evidence.plain_goes_in else mostly_plain
+    return [INVERTED, NATURAL] if plain_goes_out else [NATURAL, INVERTED]
 
 
-def _section_choices(reading: Reading, by_heading: dict[str, Counter[str]]) -> Iterator[dict[str, str]]:
-    meanings = {
-        text: way for table in reading.tables for text, way in table.context["meanings"]["section"].items()
-    }
-    uniform = {
-        h: forms
-        for h, forms in by_heading.items()
-        if h and max(forms.values()) >= UNIFORM_SHARE * forms.total()
-    }
-    known = {heading: meanings[heading] for heading in uniform if meanings.get(heading) in ("in", "out")}
+def _side_orders(evidence: Evidence, answers: FileAnswers) -> tuple[int, ...]:
+    """1 keeps the columns for money out and money in as the blueprint has them, and -1 swaps them."""
+    if evidence.sides_named is not False:
+        return (1,)
+    if answers.direction:
+        return (-WAYS[answers.direction],)
+    return (1, -1) if evidence.debits.total() >= evidence.credits.total() else (-1, 1)
+
+
+def _section_choices(meanings: dict[str, str], by_heading: dict[str, Forms]) -> Iterator[dict[str, str]]:
+    uniform = [
+        heading
+        for heading, forms in by_heading.items()
+        if heading and max(forms.values()) >= UNIFORM_SHARE * forms.total()
+    ]
+    known = {heading: meanings[heading] for heading in uniform if meanings.get(heading) in WAYS}
     if known:
         yield known
     yield {}
-    unknown = [heading for heading, forms in uniform.items() if heading not in known and forms["plain"]]
-    if len(by_heading) > 1 and len(unknown) <= MOST_OPEN_HEADINGS:
-        for ways in product(("out", "in"), repeat=len(unknown)) if unknown else ():
+    unknown = [heading for heading in uniform if heading not in known and by_heading[heading]["plain"]]
+    if len(by_heading) > 1 and 0 < len(unknown) <= MOST_OPEN_HEADINGS:
+        for ways in product(("out", "in"), repeat=len(unknown)):
             yield known | dict(zip(unknown, ways, strict=True))
 
 
-def _is_owed(reading: Reading, forms: Counter[str]) -> bool:
-    """Whether the labels are a card's. An account whose figures are mostly minus may only advertise one."""
-    names = {fact.name for fact in reading.facts}
-    return "owed" in names and not ("held" in names and forms["minus"] > forms["plain"])
-
-
-def _sides_are_named(reading: Reading, vocabulary: Vocabulary) -> bool | None:
-    """Whether a header or a stored decision says which column is money out; None with no such columns."""
-    named = [
-        table.blueprint.author != RULES or side in vocabulary.scores(header)
-        for table in reading.tables
-        for side in ("debit", "credit")
-        for header in table.headers_of(side)
-    ]
-    return any(named) if named else None
-
-
-def conventions(reading: Reading, vocabulary: Vocabulary, answers: FileAnswers) -> Iterator[Convention]:
+def conventions(reading: Reading, evidence: Evidence, answers: FileAnswers) -> Iterator[Convention]:
     """The conventions that could fit, the likeliest first."""
-    by_heading: dict[str, Counter[str]] = {}
-    for row, form in _forms(reading, "amount"):
-        by_heading.setdefault(row.sections[-1] if row.sections else "", Counter())[form] += 1
-    forms = sum(by_heading.values(), Counter[str]())
-    debits, credits = (Counter(form for _, form in _forms(reading, side)) for side in ("debit", "credit"))
-    owed, named = _is_owed(reading, forms), _sides_are_named(reading, vocabulary)
-    # Of two unnamed columns, the fuller is likelier to be money out. An answer speaks of the left one.
-    likelier = 1 if debits.total() >= credits.total() else -1
-    swaps = (
-        (1,)
-        if named is not False
-        else (likelier, -likelier)
-        if not answers.direction
-        else (1 if answers.direction == "out" else -1,)
-    )
-    marked = forms["credit"] or forms["debit"] or any(t.context["meanings"]["marker"] for t in reading.tables)
-    meanings = {text for table in reading.tables for text in table.context["meanings"]["section"]}
-    for sections in _section_choices(reading, by_heading):
-        ways = {
-            way: _one_way(sign, sum((by_heading[h] for h in sections if sections[h] == way), Counter[str]()))
-            for way, sign in (("in", 1), ("out", -1))
-        }
-        headed = len({way for heading, way in sections.items() if heading in meanings}) > 1
-        labelled = bool(marked or named or headed or answers.direction)
-        for amount, swap, is_owed in product(_amount_signs(forms, answers), swaps, (owed, not owed)):
-            columns = {"amount": amount, "debit": _one_way(-swap, debits), "credit": _one_way(swap, credits)}
-            signs = columns | ways | {"balance": INVERTED if is_owed else NATURAL}
-            yield Convention(signs, sections, is_owed, is_owed == owed, labelled)
-    if set(forms) == {"plain"} and any(table.headers_of("balance") for table in reading.tables):
-        signs = {
-            "amount": NATURAL,
-            "debit": INVERTED,
-            "credit": NATURAL,
-            "balance": INVERTED if owed else NATURAL,
-        }
-        yield Convention(signs, {}, owed, expected=True, labelled=False, led_by_balance=True)
-
-
-def direction_support(plan: Plan, convention: Convention) -> int:
-    """Above 0 where labels bear a convention out, and below 0 where printed totals show it reversed."""
-    if convention.labelled:
-        return 1
-    amounts = [amount for entry in plan.entries if (amount := entry.fields["amount"])]
-    flows = {
-        "total_in": sum([amount for amount in amounts if amount > 0], Decimal(0)),
-        "total_out": -sum([amount for amount in amounts if amount < 0], Decimal(0)),
+    forms, owed = evidence.amounts, evidence.owed
+    meanings = {
+        text: way for table in reading.tables for text, way in table.context["meanings"]["section"].items()
     }
-    votes = 0
-    for fact in plan.reading.facts:
-        if (
-            fact.name in flows
-            and (figure := to_figure(fact.cell.text, plan.reading.decimal_mark))
-            and figure[0]
-        ):
-            other = flows["total_in" if fact.name == "total_out" else "total_out"]
-            votes += (figure[0] == flows[fact.name]) - (figure[0] == other)
-    return votes
-
-
-def direction_doubt(plan: Plan, convention: Convention, checks: Sequence[Check]) -> list[Finding]:
-    """Sums cannot prove which way a whole ledger goes: a card's add up as well when it is read as an account."""
-    unopened = [table for table in plan.reading.tables if table.context["opening_balance"] is None]
-    if convention.led_by_balance and unopened:
-        message = "No sign or opening balance shows which way the first amount goes."
-        return [Finding("direction", message, *unopened[0].rows[0].place)]
-    if not plan.entries or direction_support(plan, convention) > 0:
-        return []
-    if all(convention.sections.keys() & plan.row_of(entry).sections for entry in plan.entries):
-        return []
-    forms = Counter(form for _, form in _forms(plan.reading, "amount"))
-    outgoing = sum((entry.fields["amount"] or 0) < 0 for entry in plan.entries)
-    mostly_out = 2 * outgoing >= len(plan.entries)
-    held = not convention.owed and any(fact.name == "held" for fact in plan.reading.facts)
-    if any(check.passed and not check.advisory for check in checks):
-        settled = mostly_out or held or (not convention.owed and 4 * outgoing >= len(plan.entries))
-    else:
-        signed = (
-            forms["minus"] >= forms["plain"]
-            or forms["plus"]
-            or (held and forms["minus"] and outgoing == forms["minus"])
-        )
-        settled = bool(forms and (signed or (convention.owed and mostly_out)))
-    if settled:
-        return []
-    what = "an amount with no sign" if forms else "the left column of amounts"
-    message = f"Nothing shows whether {what} is money in or money out. Say which with --direction."
-    return [Finding("direction", message, question=Question("direction", "direction", ("in", "out")))]
+    told = forms["credit"] or forms["debit"] or evidence.markers or evidence.sides_named or answers.direction
+    fees = (False, True) if evidence.has_fees else (False,)
+    # One row with the wrong sign would add up if its balances were turned round too.
+    several = forms.total() + evidence.debits.total() + evidence.credits.total() > 1
+    kinds = (owed, not owed) if several else (owed,)
+    choices = list(product(_amount_signs(evidence, answers), _side_orders(evidence, answers), fees))
+    for sections in _section_choices(meanings, evidence.by_heading):
+        headed = {
+            way: _one_way(sign, [evidence.by_heading[h] for h in sections if sections[h] == way])
+            for way, sign in WAYS.items()
+        }
+        labelled = bool(told) or len({sections[heading] for heading in sections.keys() & meanings}) > 1
+        guessed = not sections.keys() <= meanings.keys()
+        for (amount, order, fee_apart), is_owed in product(choices, kinds):
+            columns = {
+                "amount": amount,
+                "debit": _one_way(-order, [evidence.debits]),
+                "credit": _one_way(order, [evidence.credits]),
+                "balance": INVERTED if is_owed else NATURAL,
+            }
+            yield Convention(evidence, columns | headed, sections, is_owed, labelled, fee_apart, guessed)
+    if set(forms) == {"plain"} and any(table.headers_of("balance") for table in reading.tables):
+        balance = INVERTED if owed else NATURAL
+        signs = {"amount": NATURAL, "debit": INVERTED, "credit": NATURAL, "balance": balance}
+        yield Convention(evidence, signs, {}, owed, labelled=False, led_by_balance=True)

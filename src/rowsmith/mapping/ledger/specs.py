@@ -24,16 +24,22 @@ def figure_steps(blueprint: Blueprint, led_by_balance: bool) -> dict[str, str]:
         sides = [side for side in ("debit", "credit") if side in header]
         amount = f"signed(cell(row, {header[sides[0]]}), context, {sides[0]!r})" if sides else "None"
     if "fee" in header:
-        amount = f"with_fee({amount}, to_money(cell(row, {header['fee']}), context))"
+        amount = f"with_fee({amount}, context, cell(row, {header['fee']}))"
     return steps | {"amount": amount}
 
 
 def full_spec(table: Table, table_class: TableClass, led_by_balance: bool) -> Spec:
     figures = figure_steps(table.blueprint, led_by_balance)
-    special: dict[str, str | None] = dict.fromkeys(("debit", "credit", "marker", "fee", "amount", "balance"))
-    dates = table.headers_of("date") or table.headers_of("posted_date")
+    special: dict[str, str | None] = dict.fromkeys(("debit", "credit", "marker", "fee", "state"))
+    special |= dict.fromkeys(figures)
+    dates = [
+        column_step(table_class.fields["date"], table.headers_of(field)[:1])
+        for field in ("date", "posted_date")
+        if table.headers_of(field)
+    ]
     if dates:
-        special["date"] = f"carry({column_step(table_class.fields['date'], dates[:1])}, earlier, 'date')"
+        printed = dates[0] if len(dates) == 1 else f"own_date({dates[0]}, {dates[1]}, context)"
+        special["date"] = f"carry({printed}, earlier, 'date')"
     if not table.headers_of("description") and (references := table.headers_of("reference")):
         special["description"] = f"cell(row, {quoted(references[0])})"
     return Spec(figures | write_steps(table_class, table.blueprint, special))

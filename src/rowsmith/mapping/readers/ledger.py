@@ -51,6 +51,12 @@ def led_by_balance(
     return -abs(amount) if balance < Decimal(str(before)) else abs(amount)
 
 
-def with_fee(amount: Decimal | None, fee: Decimal | None) -> Decimal | None:
-    """An amount less the fee that is printed beside it."""
-    return amount if amount is None or fee is None else amount - abs(fee)
+def with_fee(amount: Decimal | None, context: dict[str, Any], fee: str | None) -> Decimal | None:
+    """An amount less the fee that is printed beside it, where the balances show that it is taken apart."""
+    figure = to_figure(fee, context["decimal_mark"]) if context["fee_apart"] else None
+    return amount if amount is None or figure is None else amount - figure[0]
+
+
+def own_date(made: str | None, posted: str | None, context: dict[str, Any]) -> str | None:
+    """A row with only a posting date takes that, unless the other date is printed once for each day."""
+    return made if made is not None or context["date_once_a_day"] else posted

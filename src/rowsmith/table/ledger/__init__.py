@@ -13,21 +13,25 @@ from rowsmith.table.drafts import covered_lines
 from rowsmith.table.facts import find_facts
 from rowsmith.table.fitting import fit_grids, join_shapes
 from rowsmith.table.grids import Survey
-from rowsmith.table.ledger.columns import AMOUNTS, attach_marks, lift_date_headings, refine_roles
-from rowsmith.table.ledger.rows import gather_rows
+from rowsmith.table.ledger.columns import AMOUNTS, is_named, refine_roles
+from rowsmith.table.ledger.guide import guide as guide
+from rowsmith.table.ledger.rows import SECOND_DATE, gather_rows
+from rowsmith.table.ledger.sections import heading_way
+from rowsmith.table.ledger.strays import rows_outside, without_void_rows
+from rowsmith.table.ledger.tidy import attach_marks, lift_dates
 from rowsmith.table.roles import Vocabulary
 
 # An opening and a closing balance this many lines apart, or fewer, are one summary's.
 SUMMARY_LINES = 14
 FIGURE_FACTS = ("opening", "closing", "carried", "balance", "total_in", "total_out")
-WORD_FACTS = ("owed", "held", "account", "holder", "issuer", "currency")
+WORD_FACTS = ("owed", "held", "card", "account", "holder", "issuer", "currency")
 
 
 def _balance_facts(table: Table) -> Iterator[Fact]:
-    """The balances that a table prints as rows of their own."""
+    """The balances that a table prints as rows of their own. A card's total may be its closing balance."""
     headers = [header for field in ("balance", *AMOUNTS) for header in table.headers_of(field)]
     for row in table.rows:
-        if row.kind in ("opening", "closing", "carried"):
+        if row.kind != "data":
             figures = [h for h in headers if h in row.cells and row.cells[h][0].type in ("money", "number")]
             texts = [cells[0].text for cells in row.cells.values() if cells[0].type == "text"]
             dates = [cells[0].text for cells in row.cells.values() if cells[0].type == "date"]
@@ -48,36 +52,75 @@ def _name_summary_ends(facts: list[Fact]) -> list[Fact]:
 
 
 def _meanings(blueprint: Blueprint, rows: list[Row], vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
-    headings = dict.fromkeys(
-        heading for sections in {row.sections: 0 for row in rows} for heading in sections
-    )
+    headings = dict.fromkeys(heading for row in rows for heading in row.sections)
     markers = [header for header, role in blueprint.roles.items() if role == "marker"]
     marks = dict.fromkeys(row.values[header] for header in markers for row in rows if header in row.values)
     found = {
-        "section": {text: way for text in headings if (way := vocabulary.sole_meaning("section", text))},
+        "section": {text: way for text in headings if (way := heading_way(text, vocabulary))},
         "marker": {text: way for text in marks if (way := vocabulary.sole_meaning("marker", text))},
     }
     return {kind: texts | blueprint.meanings.get(kind, {}) for kind, texts in found.items()}
 
 
+def _table(blueprint: Blueprint, rows: list[Row], vocabulary: Vocabulary, decimal_mark: str) -> Table:
+    roles = blueprint.roles
+    starts = tuple(header for header, role in roles.items() if role in AMOUNTS)
+    if "posted_date" not in roles.values() and any(SECOND_DATE in row.extra_data for row in rows):
+        blueprint = replace(blueprint, roles=roles | {SECOND_DATE: "posted_date"}, extra_keys=(SECOND_DATE,))
+    context = {"decimal_mark": decimal_mark, "meanings": _meanings(blueprint, rows, vocabulary)}
+    return Table(replace(blueprint, row_start=starts), tuple(rows), context)
+
+
+def _panel_starts(survey: Survey) -> dict[tuple[int, int], float]:
+    """For each printed line of a grid, where its part in the grid ends and a side panel may begin."""
+    printed = {page.number for page in survey.document.pages if page.source != "sheet"}
+    lines = (line.line for grid in survey.grids if grid.page in printed for line in grid.lines)
+    return {(line.page, line.number): line.words[-1].x1 for line in lines}
+
+
+def _may_be_summary(table: Table, tables: list[Table], vocabulary: Vocabulary) -> bool:
+    """A box of dates and sums, beside a longer table, can pass for a few rows."""
+    small = len(table.rows) <= SUMMARY_LINES and any(len(other.rows) > len(table.rows) for other in tables)
+    return small and not is_named(table, vocabulary) and not _runs_on(table)
+
+
+def _runs_on(table: Table) -> bool:
+    return bool(table.headers_of("balance")) and sum(row.kind == "data" for row in table.rows) > 1
+
+
+def _facts(survey: Survey, vocabulary: Vocabulary, tables: list[Table]) -> list[Fact]:
+    ledgers = [table for table in tables if not _may_be_summary(table, tables, vocabulary)]
+    in_rows = covered_lines(row for table in ledgers for row in table.rows if row.kind != "total")
+    outside = find_facts(survey, vocabulary, in_rows, FIGURE_FACTS, WORD_FACTS, _panel_starts(survey))
+    inside = [fact for table in ledgers for fact in _balance_facts(table)]
+    return sorted(_name_summary_ends(outside) + inside, key=lambda fact: fact.place)
+
+
 def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint]) -> Reading:
+    mark = survey.decimal_mark
     misread = any(page.source == "ocr" for page in survey.document.pages)
-    grids = [lift_date_headings(attach_marks(grid, survey.decimal_mark)) for grid in survey.grids]
+    grids = [lift_dates(attach_marks(grid, mark)) for grid in survey.grids if grid.lines]
     fitted, others = fit_grids(grids, vocabulary, decided, partial(refine_roles, vocabulary), misread)
     shapes, left_out = gather_rows(join_shapes(fitted), vocabulary)
-    tables = []
-    for blueprint, rows in shapes:
-        starts = tuple(header for header, role in blueprint.roles.items() if role in AMOUNTS)
-        context = {"decimal_mark": survey.decimal_mark, "meanings": _meanings(blueprint, rows, vocabulary)}
-        tables.append(Table(replace(blueprint, row_start=starts), tuple(rows), context))
-    in_rows = covered_lines(row for table in tables for row in table.rows if row.kind != "total")
-    facts = _name_summary_ends(find_facts(survey, vocabulary, in_rows, FIGURE_FACTS, WORD_FACTS))
-    facts += [fact for table in tables for fact in _balance_facts(table)]
+    left_out += rows_outside(grids, fitted)
+    tables = [_table(shape.blueprint, shape.rows, vocabulary, mark) for shape in shapes]
+    facts = _facts(survey, vocabulary, tables)
     explained = {fact.place for fact in facts if fact.name in FIGURE_FACTS}
+    left_out = [line for line in left_out if (line.page, line.line) not in explained]
+    summary = explained | {fact.place for fact in facts if fact.name == "as_of"}
+    tables = [
+        table for table in tables if any(r.kind == "data" and r.place not in summary for r in table.rows)
+    ]
+    for at, table in enumerate(tables):
+        tables[at], void = without_void_rows(table, vocabulary)
+        left_out += void
+    for shape in shapes:
+        rows = [row for row in shape.undated if row.place not in explained]
+        tables.append(_table(shape.blueprint, rows, vocabulary, mark))
     return Reading(
         tables=tuple(table for table in tables if any(row.kind == "data" for row in table.rows)),
-        facts=tuple(sorted(facts, key=lambda fact: fact.place)),
-        left_out=tuple(line for line in left_out if (line.page, line.line) not in explained),
+        facts=tuple(facts),
+        left_out=tuple(left_out),
         others=tuple(others),
-        decimal_mark=survey.decimal_mark,
+        decimal_mark=mark,
     )

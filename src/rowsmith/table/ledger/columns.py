@@ -1,167 +1,182 @@
 """Roles for the columns of a ledger that have no header, or one that the class's words do not settle."""
 
 import re
-from itertools import pairwise
+from decimal import Decimal
+from itertools import pairwise, permutations
 
 from msgspec.structs import replace
 
-from rowsmith.core.blueprint import Blueprint
-from rowsmith.core.grid import Cell, Column, Grid, GridLine
-from rowsmith.table.cells import FIGURES, join_cells
+from rowsmith.core.blueprint import RULES, Blueprint
+from rowsmith.core.grid import Cell, Grid
+from rowsmith.core.table import Table
+from rowsmith.core.values import to_figure
+from rowsmith.table.cells import FIGURES
 from rowsmith.table.fitting import is_unnamed
 from rowsmith.table.roles import Vocabulary
 
 AMOUNTS = ("debit", "credit", "amount")
 DATES = ("date", "posted_date")
-_SAMPLED_LINES = 500
-_MARKS = frozenset({"cr", "dr", "cr.", "dr.", "od", "-", "+"})
+PACKED_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d")
+"""Year, month and day with nothing between them."""
+
+SAMPLED_LINES = 500
+# Columns that take turns are both filled on a total's line: on one line, or on this share of many.
+BOTH_FILLED_SHARE = 0.1
+FEW_LINES = 4
+# A column of direction codes has no more different ones than this.
+MOST_MARKERS = 4
+# A balance moves by the row's amount on more than this share of the rows.
+RUNNING_SHARE = 2 / 3
+
+Roles = dict[int, str]
 
 
-def _column(grid: Grid, at: int) -> list[Cell]:
-    return [cell for line in grid.lines[:_SAMPLED_LINES] if (cell := line.cells[at]) and line.fits]
+def is_filled(cell: Cell | None) -> bool:
+    """Whether a cell holds a figure other than zero."""
+    return cell is not None and cell.type in FIGURES and bool(cell.text.strip("0., $£€+-"))
 
 
-def _holds_marks(grid: Grid, at: int) -> bool:
-    column = grid.columns[at]
-    if column.header or column.type not in ("text", "blank") or grid.columns[at - 1].type != "money":
+def is_named(table: Table, vocabulary: Vocabulary) -> bool:
+    """Whether the headers themselves say that this is a ledger, and it has dates."""
+    dates = [header for field in DATES for header in table.headers_of(field)]
+    if not any(header in row.values for row in table.rows for header in dates):
         return False
-    pairs = [(line.cells[at - 1], mark) for line in grid.lines if line.fits and (mark := line.cells[at])]
-    return bool(pairs) and all(
-        mark.text.casefold() in _MARKS and figure and figure.type in FIGURES for figure, mark in pairs
+    if table.blueprint.author != RULES:
+        return True
+    amounts = [header for field in AMOUNTS for header in table.headers_of(field)]
+    return any(vocabulary.scores(header).keys() & DATES for header in dates) and any(
+        vocabulary.scores(header).keys() & AMOUNTS for header in amounts
     )
 
 
-def attach_marks(grid: Grid, decimal_mark: str) -> Grid:
-    """A column with no header that holds only CR, DR or signs belongs to the figures on its left."""
-    for at in range(len(grid.columns) - 1, 0, -1):
-        if _holds_marks(grid, at):
-            lines = []
-            for line in grid.lines:
-                figure, mark = line.cells[at - 1 : at + 1]
-                joined = join_cells(figure, mark, decimal_mark) if figure and mark else figure or mark
-                lines.append(
-                    GridLine(line.line, (*line.cells[: at - 1], joined, *line.cells[at + 1 :]), line.fits)
-                )
-            grid = replace(grid, columns=grid.columns[:at] + grid.columns[at + 1 :], lines=tuple(lines))
-    return grid
+def _texts(grid: Grid, at: int) -> set[str]:
+    cells = (line.cells[at] for line in grid.lines[:SAMPLED_LINES] if line.fits)
+    return {cell.text for cell in cells if cell and cell.type != "blank"}
 
 
-def lift_date_headings(grid: Grid) -> Grid:
-    """Dates that head groups of rows, in a grid with no column for them, are given one."""
-    if any(column.type == "date" for column in grid.columns) or not grid.header:
-        return grid
-    alone = [[cell for cell in line.cells if cell] for line in grid.lines]
-    dates = [cells[0] if len(cells) == 1 and cells[0].type == "date" else None for cells in alone]
-    first = next(filter(None, dates), None)
-    if first is None:
-        return grid
-    empty = (None,) * len(grid.columns)
-    lines = tuple(
-        GridLine(line.line, (date, *empty), True)
-        if date
-        else GridLine(line.line, (None, *line.cells), line.fits)
-        for line, date in zip(grid.lines, dates, strict=True)
-    )
-    return replace(grid, columns=(Column("", "date", first.x0, first.x1), *grid.columns), lines=lines)
-
-
-def _filled(cell: Cell | None) -> bool:
-    return cell is not None and cell.type in FIGURES and bool(cell.text.strip("0., $"))
-
-
-def _exclusive(grid: Grid, first: int, second: int) -> bool:
+def _take_turns(grid: Grid, first: int, second: int) -> bool:
     """Whether two columns take turns, as money out and money in do."""
-    lines = grid.lines[:_SAMPLED_LINES]
-    both = sum(_filled(line.cells[first]) and _filled(line.cells[second]) for line in lines)
-    return both <= max(len(lines) > 4, len(lines) // 10)
+    lines = grid.lines[:SAMPLED_LINES]
+    both = sum(is_filled(line.cells[first]) and is_filled(line.cells[second]) for line in lines)
+    return both <= max(len(lines) > FEW_LINES, BOTH_FILLED_SHARE * len(lines))
 
 
-def _guess_money(grid: Grid, roles: dict[int, str]) -> dict[int, str]:
+def _size(cell: Cell | None) -> Decimal:
+    figure = to_figure(cell.text, ".") if cell else None
+    return figure[0] if figure else Decimal(0)
+
+
+def _runs_with(grid: Grid, at: int, amounts: list[int]) -> bool:
+    """Whether a column moves from row to row by the rows' amounts, as a balance does."""
+    sizes = (
+        (_size(line.cells[at]), max(_size(line.cells[column]) for column in amounts))
+        for line in grid.lines[:SAMPLED_LINES]
+    )
+    rows = [(balance, amount) for balance, amount in sizes if balance and amount]
+    moves = [abs(before - after) in (first, second) for (before, first), (after, second) in pairwise(rows)]
+    return len(moves) > 1 and sum(moves) > RUNNING_SHARE * len(moves)
+
+
+def _by_place(grid: Grid, free: list[int], has_balance: bool) -> Roles:
+    """With no header to go by: the balance is on the right, and before it one column of amounts or two."""
+    guesses = {}
+    if not has_balance and len(free) > 1:
+        running = [(at, amount) for at, amount in permutations(free, 2) if _runs_with(grid, at, [amount])]
+        if running and all(at != free[-1] for at, _ in running):
+            return {running[-1][0]: "balance", running[-1][1]: "amount"}
+        if len(free) > 2 or not _take_turns(grid, *free):
+            guesses[free.pop()] = "balance"
+    if len(free) > 1 and _take_turns(grid, *free[-2:]):
+        return guesses | {free[-2]: "debit", free[-1]: "credit"}
+    return guesses | {free[-1]: "amount"}
+
+
+def _guess_money(grid: Grid, roles: Roles) -> Roles:
     taken = set(roles.values())
     free = [at for at, column in enumerate(grid.columns) if column.type == "money" and at not in roles]
     if len(taken & {"debit", "credit"}) == 1 and "amount" not in taken:
         known = next(at for at, role in roles.items() if role in AMOUNTS)
         other = "credit" if "debit" in taken else "debit"
-        return {at: other for at in free if abs(at - known) == 1 and _exclusive(grid, at, known)}
-    if taken & set(AMOUNTS) or not free:
+        return {at: other for at in free if abs(at - known) == 1 and _take_turns(grid, at, known)}
+    return {} if taken & set(AMOUNTS) or not free else _by_place(grid, free, "balance" in taken)
+
+
+def _guess_balance(grid: Grid, roles: Roles) -> Roles:
+    amounts = [at for at, role in roles.items() if role in AMOUNTS]
+    if "balance" in roles.values() or not amounts:
         return {}
-    guesses = {}
-    if "balance" not in taken and len(free) > 1 and (len(free) > 2 or not _exclusive(grid, *free)):
-        guesses[free.pop()] = "balance"
-    if len(free) > 1 and _exclusive(grid, *free[-2:]):
-        return guesses | {free[-2]: "debit", free[-1]: "credit"}
-    return guesses | {free[-1]: "amount"}
+    free = [at for at, column in enumerate(grid.columns) if column.type == "money" and at not in roles]
+    return {at: "balance" for at in free[-1:] if _runs_with(grid, at, amounts)}
 
 
-def _sided(vocabulary: Vocabulary, draft: Blueprint) -> dict[int, str]:
+def _sided(vocabulary: Vocabulary, draft: Blueprint) -> Roles:
     """Roles for headers that name a direction and an amount, or both directions."""
     named = {
-        at: set(vocabulary.headers.names(header))
+        at: names
         for at, header in enumerate(draft.headers)
         if draft.types[at] in (*FIGURES, "blank")
+        and "balance" not in (names := set(vocabulary.headers.names(header)))
     }
-    named = {at: names for at, names in named.items() if "balance" not in names}
     sides = {at: names & {"debit", "credit"} for at, names in named.items() if "amount" in names}
-    roles = {
-        at: "amount"
-        for at, names in named.items()
-        if draft.types[at] != "blank" and ({"debit", "credit"} <= names or "marker" in names)
-    }
+    both_ways = [at for at, names in named.items() if {"debit", "credit"} <= names or "marker" in names]
+    roles = {at: "amount" for at in both_ways if draft.types[at] != "blank"}
     if {"debit"} in sides.values() and {"credit"} in sides.values():
         return roles | {at: side.pop() for at, side in sides.items() if len(side) == 1}
-    # Alone, "Amount in" is followed by a currency.
-    lone = not any("debit" in names for names in named.values())
-    return roles | {
-        at: "amount"
-        for at, side in sides.items()
-        if side == {"credit"} and lone and " in" in draft.headers[at].casefold()
-    }
+    if not any("debit" in names for names in named.values()):
+        # With no column for money out, "Amount in" is followed by a currency.
+        credits = [at for at, side in sides.items() if side == {"credit"}]
+        roles |= {at: "amount" for at in credits if " in" in draft.headers[at].casefold()}
+    return roles
 
 
 def _holds_markers(grid: Grid, at: int, vocabulary: Vocabulary) -> bool:
-    marks = {cell.text for cell in _column(grid, at) if cell.type != "blank"}
-    return 0 < len(marks) <= 4 and all(
+    marks = _texts(grid, at)
+    return 0 < len(marks) <= MOST_MARKERS and all(
         " " not in mark and vocabulary.sole_meaning("marker", mark) for mark in marks
     )
 
 
-def _runs_with(grid: Grid, at: int, amounts: list[int]) -> bool:
-    """Whether a column moves from row to row by the rows' amounts, as a balance does."""
-    rows = []
-    for line in grid.lines[:_SAMPLED_LINES]:
-        digits = [
-            int(re.sub(r"\D", "", cell.text)) if (cell := line.cells[column]) and _filled(cell) else 0
-            for column in (at, *amounts)
-        ]
-        if digits[0] and any(digits[1:]):
-            rows.append((digits[0], max(digits[1:])))
-    moves = [abs(before - after) in (first, second) for (before, first), (after, second) in pairwise(rows)]
-    return len(moves) > 1 and 3 * sum(moves) > 2 * len(moves)
+def _holds_dates(grid: Grid, at: int) -> bool:
+    if grid.columns[at].type != "number":
+        return grid.columns[at].type == "date"
+    texts = _texts(grid, at)
+    return bool(texts) and all(PACKED_DATE.fullmatch(text) for text in texts)
+
+
+def _guess_date(grid: Grid, headers: tuple[str, ...], roles: Roles) -> Roles:
+    """The first column of dates is the transactions', unless it is named and follows the posting date."""
+    if "date" in roles.values():
+        return {}
+    posted = min((at for at, role in roles.items() if role == "posted_date"), default=len(headers))
+    for at, header in enumerate(headers):
+        if at != posted and (at < posted or is_unnamed(header)) and _holds_dates(grid, at):
+            return {at: "date"}
+    return {}
+
+
+def _one_kind_of_amount(roles: Roles) -> Roles:
+    """Two columns for the two ways, or one for both."""
+    if {"debit", "credit"} <= set(roles.values()):
+        return {at: role for at, role in roles.items() if role != "amount"}
+    if "amount" in roles.values():
+        return {at: role for at, role in roles.items() if role not in ("debit", "credit")}
+    return roles
 
 
 def refine_roles(vocabulary: Vocabulary, grid: Grid, draft: Blueprint) -> Blueprint:
-    types, headers = draft.types, draft.headers
-    if "date" not in types and not set(DATES) & set(draft.roles.values()):
-        return draft
+    headers = draft.headers
     roles = {at: draft.roles[header] for at, header in enumerate(headers) if header in draft.roles}
-    roles |= _sided(vocabulary, draft)
-    for at, header in enumerate(headers):
-        taken = set(roles.values())
-        if types[at] == "date" and roles.get(at) not in DATES and "date" not in taken:
-            if "posted_date" not in taken or is_unnamed(header):
-                roles[at] = "date"
-        elif types[at] == "text" and "marker" not in taken and _holds_markers(grid, at, vocabulary):
-            roles[at] = "marker"
-    if {"debit", "credit"} <= set(roles.values()):
-        roles = {at: role for at, role in roles.items() if role != "amount"}
-    elif "amount" in roles.values():
-        roles = {at: role for at, role in roles.items() if role not in ("debit", "credit")}
+    roles |= _guess_date(grid, headers, roles)
+    if not set(DATES) & set(roles.values()):
+        return draft
+    roles = _one_kind_of_amount(roles | _sided(vocabulary, draft))
+    texts = [at for at, kind in enumerate(draft.types) if kind == "text"]
+    if "marker" not in roles.values():
+        markers = (at for at in texts if _holds_markers(grid, at, vocabulary))
+        roles |= dict.fromkeys(list(markers)[:1], "marker")
     roles |= _guess_money(grid, roles)
-    if "balance" not in roles.values():
-        amounts = [at for at, role in roles.items() if role in AMOUNTS]
-        free = [at for at, kind in enumerate(types) if kind == "money" and at not in roles and amounts]
-        roles |= {at: "balance" for at in free[-1:] if _runs_with(grid, at, amounts)}
-    texts = [at for at, kind in enumerate(types) if kind == "text" and at not in roles]
+    roles |= _guess_balance(grid, roles)
     if "description" not in roles.values():
-        roles |= dict.fromkeys([at for at in texts if is_unnamed(headers[at])] or texts, "description")
+        free = [at for at in texts if at not in roles]
+        roles |= dict.fromkeys([at for at in free if is_unnamed(headers[at])] or free, "description")
     return replace(draft, roles={headers[at]: role for at, role in sorted(roles.items())})

@@ -1,8 +1,9 @@
-"""Gather a ledger's lines into rows. An amount makes a row; the lines between two rows go to one or the other."""
+"""Gather a ledger's lines into rows. An amount makes a row; the lines between go to one row or the next."""
 
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median
+
+from msgspec import Struct
 
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.grid import GridLine
@@ -12,15 +13,23 @@ from rowsmith.table.cells import VALUES
 from rowsmith.table.drafts import RowDraft, leave_out, number_rows, text_of
 from rowsmith.table.fitting import Fitted
 from rowsmith.table.ledger.lines import HEADING_WORDS, LineKind, LineReader
+from rowsmith.table.ledger.sections import grid_heading, heading_way, is_short_heading
+from rowsmith.table.ledger.spacing import measure
 from rowsmith.table.roles import Vocabulary
 
-# One gap is wider than another when it is so by this many font sizes. OCR places lines less exactly.
-CLEARLY_WIDER, CLEARLY_WIDER_IN_SCANS = 0.07, 0.25
-# Wrapped text follows its row within this many font sizes, baseline to baseline, or within the rows' own pitch.
-WRAP_PITCH = 1.9
-# An amount with no date is a row only within this many of the table's widest pitches from the row before.
-UNDATED_REACH = 1.6
 SECOND_DATE = "Second date"
+# At the top of a page, a line with this many words is prose and not the rest of the last row.
+PROSE_WORDS = 12
+# Where this share of the rows have text above their amount, text that opens a page leads the first row.
+LED_SHARE = 0.25
+_BODY: tuple[LineKind, ...] = ("data", "text", "dated")
+
+
+class Gathered(Struct, frozen=True):
+    blueprint: Blueprint
+    rows: list[Row]
+    undated: list[Row]
+    """Amounts under a heading of their own and with no date, such as a card's interest. They may be rows."""
 
 
 class _Gatherer:
@@ -31,208 +40,190 @@ class _Gatherer:
     ) -> None:
         self.blueprint = blueprint
         self.rows: list[RowDraft] = []
+        self.undated: list[RowDraft] = []
         self._vocabulary, self._made, self._left_out = vocabulary, made, left_out
-        self._sections: tuple[str, ...] = ()
-        self._open: RowDraft | None = None
-        self._ended, self._dated = True, False
-        self._gap = False
         self._page = 0
-        self._loose: list[tuple[GridLine, LineKind]] = []
+        self._sections: tuple[str, ...] = ()
+        # The row that wrapped text may still join, and the lines with no amount that have come since.
+        self._open: RowDraft | None = None
+        self._waiting: list[tuple[GridLine, LineKind]] = []
+        # A date on a line of its own, for the next row to take.
         self._day: GridLine | None = None
-        self._amount_first = self._amount_last = 0
+        self._ended = True
+        self._has_dated_row = self._after_gap = self._after_heading = False
+        # Above 0 where more rows print their amount on their last line than on their first.
+        self._amount_last = 0
+        self._rows_with_lead = 0
 
     def read(self, fitted: Fitted) -> None:
-        self._reader = reader = LineReader(fitted, self._vocabulary)
+        self._reader = LineReader(fitted, self._vocabulary)
         lines = fitted.grid.lines
-        kinds = [reader.kind(line) for line in lines]
+        kinds = [self._reader.kind(line) for line in lines]
         self._learn(lines, kinds)
         self._enter(fitted)
-        self._gap = self._gap and fitted.grid.page == self._page
-        self._has_dates = self._dated or any(
-            kind in ("data", "dated") and reader.date_of(line)
-            for line, kind in zip(lines, kinds, strict=True)
-        )
-        first = next((at for at, kind in enumerate(kinds) if kind == "data"), len(lines))
-        last = max((at for at, kind in enumerate(kinds) if kind == "data"), default=-1)
+        amounts = [at for at, kind in enumerate(kinds) if kind == "data"] or [len(lines), -1]
+        first, last = amounts[0], amounts[-1]
         for at, (line, kind) in enumerate(zip(lines, kinds, strict=True)):
-            if at > first and line.line.y1 - lines[at - 1].line.y1 > self._reach:
-                self._gap = True
-            if kind == "text" and self._is_heading(line):
-                kind = "heading"
+            if at > first and line.line.y1 - lines[at - 1].line.y1 > self._spacing.reach:
+                self._after_gap = True
             if kind == "data":
                 self._take_amount(line)
-            elif kind in ("text", "dated"):
-                self._loose.append((line, kind))
-            elif kind == "heading":
+            elif kind == "heading" or (
+                kind == "text" and self._is_heading(line.line, lines[at + 1 : at + 2])
+            ):
                 self._take_heading(line, inside=at < last and (at > first or bool(fitted.grid.header)))
+            elif kind == "text" or kind == "dated":
+                self._waiting.append((line, kind))
+            elif kind == "undated":
+                self._take_undated(line)
             elif kind == "stray":
                 self._leave(line, "beside the table's columns")
             else:
-                self._take_other(line, kind)
+                self._take_labelled(line, kind)
         self.flush(keep_start=True)
         self._page = fitted.grid.page
 
     def _learn(self, lines: Sequence[GridLine], kinds: Sequence[LineKind]) -> None:
-        """Measure the rows' pitch, and whether amounts stand on a row's first line or its last."""
-        body = [
-            (line, kind) for line, kind in zip(lines, kinds, strict=True) if kind in ("data", "text", "dated")
-        ]
-        steps = [b.line.y1 - a.line.y1 for (a, _), (b, kind) in pairwise(body) if kind == "data"]
-        self._size = size = lines[0].line.words[0].size if not body else body[0][0].line.words[0].size
-        self._margin = size * (
-            CLEARLY_WIDER if lines[0].line.words[0].confidence == 1 else CLEARLY_WIDER_IN_SCANS
-        )
-        self._pitch = max(median(steps) if steps else 2.5 * size, size)
-        rows = [line.line.y1 for line, kind in body if kind == "data"]
-        self._reach = UNDATED_REACH * max(self._pitch, median([b - a for a, b in pairwise(rows)] or [0]))
+        body = [(line, kind) for line, kind in zip(lines, kinds, strict=True) if kind in _BODY]
+        date_of = self._reader.date_of
+        self._spacing = measure([(line.line, kind == "data") for line, kind in body], lines[0].line)
+        self._grid_has_dates = any(kind != "text" and date_of(line) for line, kind in body)
         for (line, kind), (_, following) in pairwise(body):
             if kind == "dated" and text_of(line):
                 self._amount_last += 1
-            elif kind == "data" and following == "text" and self._reader.date_of(line):
-                self._amount_first += 1
+            elif kind == "data" and following == "text" and date_of(line):
+                self._amount_last -= 1
 
     def _enter(self, fitted: Fitted) -> None:
         """A title gives the section. A new page with no telling title stays in the section it was in."""
         grid = fitted.grid
-        titles = [line.text for line in grid.titles if len(line.words) <= HEADING_WORDS]
-        telling = [title for title in titles[-2:] if self._vocabulary.sole_meaning("section", title)]
-        if not self._reader.descriptions:
-            headers = [fitted.blueprint.headers[at] for at in fitted.columns_of("reference")]
-            telling = [h for h in headers if self._vocabulary.sole_meaning("section", h)] or telling
-        if grid.header and (telling or self._ended or grid.page == self._page):
-            self._sections = tuple(telling[-1:] or titles[-1:])
-        if grid.page == self._page and (grid.header or fitted.panel):
+        same_page = grid.page == self._page
+        heading, telling = grid_heading(fitted, self._vocabulary)
+        if grid.header and (telling or self._ended or same_page):
+            self._after_heading = telling and heading != self._sections
+            self._sections = heading
+        if same_page and (grid.header or fitted.panel):
             self._open = None
             self.flush()
         self._ended = self._ended and not grid.header
+        self._after_gap = self._after_gap and same_page
 
-    def _is_heading(self, line: GridLine) -> bool:
-        """A line in the descriptions' own column is a heading only if its words or its type say so."""
-        text = line.line.text
-        if len(line.line.words) > HEADING_WORDS or not self._vocabulary.sole_meaning("section", text):
+    def _is_heading(self, line: Line, below: Sequence[GridLine]) -> bool:
+        """A line in the descriptions' own column is a heading only by its words, and its place or type."""
+        if len(line.words) > HEADING_WORDS or not heading_way(line.text, self._vocabulary):
+            return False
+        if below and self._spacing.is_solid(below[0].line.y1 - line.y1):
             return False
         if self._ended or not self.rows:
             return True
-        return (
-            line.line.words[0].bold
-            and not self.rows[-1].last.words[-1].bold
-            and not self.rows[-1].first.words[0].bold
-        )
+        row = self.rows[-1]
+        return line.words[0].bold and not row.last.words[-1].bold and not row.first.words[0].bold
 
     def _take_heading(self, line: GridLine, inside: bool) -> None:
-        text = line.line.text
-        telling = self._vocabulary.sole_meaning("section", text)
-        if inside or (telling and not any(map(str.isdigit, text)) and len(line.line.words) < 6):
+        telling = heading_way(line.line.text, self._vocabulary) is not None
+        if inside or (telling and is_short_heading(line.line)):
             self.flush()
-            self._sections, self._open, self._ended = (text,), None if telling else self._open, False
+            self._sections, self._ended = (line.line.text,), False
+            if telling:
+                self._open, self._after_heading = None, True
         else:
             self._leave(line, "a heading or a note")
 
     def _leave(self, line: GridLine, reason: str, doubtful: bool = False) -> None:
-        """Money in an amounts' column, or anywhere but the balances' on a dated line, could be a row."""
-        money = [at for at, cell in enumerate(line.cells) if cell and cell.type == "money"]
-        dated = any(cell and cell.type == "date" for cell in line.cells)
-        if money or dated:
-            reader = self._reader
-            could_be = any(
-                at in reader.amounts or (reader.date_of(line) and at not in reader.balances) for at in money
-            )
-            self._left_out.append(leave_out(line.line, reason, doubtful or could_be))
+        if doubtful or any(cell and cell.type in ("money", "date") for cell in line.cells):
+            self._left_out.append(leave_out(line.line, reason, doubtful or self._reader.could_be_row(line)))
 
-    def _start(self, kind: RowKind, line: Line) -> RowDraft:
-        row = RowDraft(kind, line, self._sections)
-        self.rows.append(row)
+    def _start(self, kind: RowKind, lines: Sequence[GridLine], rows: list[RowDraft]) -> RowDraft:
+        row = RowDraft(kind, lines[0].line, self._sections)
+        for line in lines:
+            row.add(line.line, zip(self.blueprint.headers, line.cells, strict=True))
+        rows.append(row)
         self._made.append(row)
         return row
 
-    def _take_other(self, line: GridLine, kind: RowKind) -> None:
+    def _take_labelled(self, line: GridLine, kind: RowKind) -> None:
         self.flush()
-        self._start(kind, line.line).add(line.line, zip(self.blueprint.headers, line.cells, strict=True))
+        self._start(kind, [line], self.rows)
         if kind in ("total", "closing"):
             self._open, self._ended = None, True
         elif kind == "opening":
-            self._open, self._day, self._ended, self._dated = None, None, False, False
+            self._open, self._day, self._ended, self._has_dated_row = None, None, False, False
         if kind in ("opening", "carried") and self._reader.date_of(line):
             self._day = line
 
     def _take_amount(self, line: GridLine) -> None:
-        reader, headers = self._reader, self.blueprint.headers
+        reader = self._reader
         dated = reader.date_of(line) is not None
-        leading = self._share_loose(line, dated) if self._loose else []
-        if (
-            not dated
-            and not any(reader.date_of(other) for other in leading)
-            and not self._follows_on(line, leading)
-        ):
-            self._leave(line, "an amount with no date, apart from the rows", doubtful=True)
+        leading = self._share_waiting(line, dated) if self._waiting else []
+        if not dated and not any(map(reader.date_of, leading)) and not self._follows_on(line, leading):
+            self._take_undated(line)
             return
-        row = self._start("data", (leading[0] if leading else line).line)
-        for other in (*leading, line):
-            row.add(other.line, zip(headers, other.cells, strict=True))
-        if self._day is not None and not any(headers[at] in row.cells for at in reader.dates):
-            row.cells = {
-                headers[at]: (cell,)
-                for at in reader.dates
-                if (cell := self._day.cells[at]) and cell.type == "date"
-            } | row.cells
+        row = self._start("data", [*leading, line], self.rows)
+        self._rows_with_lead += bool(leading)
+        if self._day is not None:
+            self._give_date(row, self._day)
         self._open, self._day = row, None
-        self._dated, self._ended, self._gap = True, False, False
+        self._has_dated_row = True
+        self._ended = self._after_gap = self._after_heading = False
+
+    def _give_date(self, row: RowDraft, day: GridLine) -> None:
+        cells = {self.blueprint.headers[at]: day.cells[at] for at in self._reader.dates}
+        if not cells.keys() & row.cells.keys():
+            dates = {header: (cell,) for header, cell in cells.items() if cell and cell.type == "date"}
+            row.cells = dates | row.cells
+
+    def _take_undated(self, line: GridLine) -> None:
+        if self._reader.is_zero(line):
+            self._left_out.append(leave_out(line.line, "an amount of zero with no date"))
+        elif self._after_heading and not self._ended and text_of(line):
+            self._start("data", [self._reader.described(line)], self.undated)
+        else:
+            self._leave(line, "an amount with no date, apart from the rows", doubtful=True)
 
     def _follows_on(self, line: GridLine, leading: Sequence[GridLine]) -> bool:
         """Whether an undated amount comes in the run of rows, where there is a date to carry down to it."""
-        described = bool(leading) or sum(map(bool, line.cells)) > 1
-        has_day = self._dated or (self._day is not None and self._has_dates)
-        return described and has_day and not self._ended and (not self._gap or self._day is not None)
+        described = bool(leading) or self._reader.has_more_than_amounts(line)
+        if self._ended or not described:
+            return False
+        if self._day is not None:
+            return self._has_dated_row or self._grid_has_dates
+        return self._has_dated_row and not self._after_gap and not self._after_heading
 
-    def _share_loose(self, line: GridLine, dated: bool) -> list[GridLine]:
+    def _share_waiting(self, line: GridLine, dated: bool) -> list[GridLine]:
         """Give the open row its part of the lines since it, and return the part that leads this one."""
-        loose = self._loose
-        starts = [at for at, (_, kind) in enumerate(loose) if kind == "dated"]
-        cut = (
-            starts[-1]
-            if starts and not dated
-            else self._widest_gap(line, after=starts[-1] + 1 if starts else 0)
-        )
-        leading = [other for other, _ in loose[cut:]]
-        del loose[cut:]
+        waiting = self._waiting
+        last_dated = max((at for at, (_, kind) in enumerate(waiting) if kind == "dated"), default=-1)
+        cut = last_dated if last_dated >= 0 and not dated else self._first_leading(line, last_dated + 1)
+        leading = [other for other, _ in waiting[cut:]]
+        del waiting[cut:]
         self.flush()
         return leading
 
-    def _widest_gap(self, line: GridLine, after: int) -> int:
-        lines = [other.line for other, _ in self._loose] + [line.line]
+    def _first_leading(self, line: GridLine, after: int) -> int:
+        """Two rows divide at the widest gap. Between equal gaps, the table's habit decides."""
+        lines = [other.line for other, _ in self._waiting] + [line.line]
         if self._open is None:
-            apart = [
-                at
-                for at in range(after + 1, len(lines))
-                if lines[at].y1 - lines[at - 1].y1 > WRAP_PITCH * self._size
-            ]
-            return max([after, *apart])
-        above = self._open.last
-        steps = [
-            b.y1 - a.y1 if a.page == b.page else None for a, b in zip([above, *lines], lines, strict=False)
-        ]
-        bare = bool(self._reader.descriptions) and not any(line.cells[at] for at in self._reader.descriptions)
-        downward = self._amount_last > self._amount_first
-        margin = self._margin
-        # Where rows start above their amount, a page break is taken for the gap between two rows.
-        near = [step for step in steps if step is not None]
-        tight = bool(near) and near[-1] < min(self._pitch - margin, 1.1 * self._size)
-        unknown = self._pitch if downward or bare or tight else 0.0
-        gaps = [unknown + margin * 2 if step is None and unknown else step or 0.0 for step in steps]
-        widest = [at for at in range(after, len(gaps)) if gaps[at] > max(gaps[after:]) - margin]
-        return widest[0] if downward or (bare and len(widest) > 1) else widest[-1]
+            return self._spacing.paragraph_start(lines, after)
+        descriptions = self._reader.descriptions
+        lacks_text = bool(descriptions) and not any(line.cells[at] for at in descriptions)
+        starts_above = lacks_text or self._amount_last > 0
+        centred = self._rows_with_lead > LED_SHARE * len(self.rows)
+        widest = self._spacing.widest_gaps(self._open.last, lines, after, starts_above or centred)
+        return widest[0] if starts_above else widest[-1]
 
     def flush(self, keep_start: bool = False) -> None:
-        """Join the waiting lines to the open row for as long as they follow it closely."""
-        loose, self._loose = self._loose, []
+        """Join the waiting lines to the open row for as long as they follow it closely.
+
+        With `keep_start`, a row that begins at the foot of a page waits for its amount on the next.
+        """
+        waiting, self._waiting = self._waiting, []
         row = self._open
-        for at, (line, kind) in enumerate(loose):
+        for at, (line, kind) in enumerate(waiting):
             if keep_start and row is not None and kind == "dated" and text_of(line):
-                self._loose = [
-                    (other, its) for other, its in loose[at:] if other.line.y1 - line.line.y1 < self._reach
-                ]
+                limit = line.line.y1 + self._spacing.reach
+                self._waiting = [(other, its) for other, its in waiting[at:] if other.line.y1 < limit]
                 return
-            if row is not None and self._continues(row, line, kind):
+            if row is not None and self._continues(row, line.line, kind):
                 self._extend(row, line)
                 continue
             row = None
@@ -241,25 +232,19 @@ class _Gatherer:
             else:
                 self._leave(line, "a line with no amount")
 
-    def _continues(self, row: RowDraft, line: GridLine, kind: LineKind) -> bool:
-        if row.last.page != line.line.page:
-            return (
-                kind == "text"
-                and self._page != line.line.page
-                and not self._ended
-                and len(line.line.words) < 12
-            )
-        step = line.line.y1 - row.last.y1
-        if kind == "dated":
-            return step < self._pitch - self._margin
-        return step <= max(WRAP_PITCH * self._size, self._pitch + self._margin)
+    def _continues(self, row: RowDraft, line: Line, kind: LineKind) -> bool:
+        if row.last.page != line.page:
+            opens_page = self._page != line.page and not self._ended
+            return kind == "text" and opens_page and len(line.words) < PROSE_WORDS
+        step = line.y1 - row.last.y1
+        return self._spacing.is_within_row(step) if kind == "dated" else self._spacing.wraps(step)
 
     def _extend(self, row: RowDraft, line: GridLine) -> None:
         kept = []
         for at, (header, cell) in enumerate(zip(self.blueprint.headers, line.cells, strict=True)):
             if cell is None:
                 continue
-            if cell.type == "date" and at in self._reader.dates and header in row.cells:
+            if header in row.cells and self._reader.is_second_date(at, cell):
                 row.extras.setdefault(SECOND_DATE, (cell,))
             elif header in row.cells and cell.type in VALUES and at in self._reader.balances:
                 self._leave(line, "a second balance under a row")
@@ -268,9 +253,7 @@ class _Gatherer:
         row.add(line.line, kept)
 
 
-def gather_rows(
-    fitted: Sequence[Fitted], vocabulary: Vocabulary
-) -> tuple[list[tuple[Blueprint, list[Row]]], list[LeftOut]]:
+def gather_rows(fitted: Sequence[Fitted], vocabulary: Vocabulary) -> tuple[list[Gathered], list[LeftOut]]:
     """The rows of each shape, numbered in the order of the whole document, and the lines left out."""
     made: list[RowDraft] = []
     left_out: list[LeftOut] = []
@@ -284,6 +267,8 @@ def gather_rows(
     for shape in shapes.values():
         shape.flush()
     positions = number_rows(made)
-    return [
-        (shape.blueprint, [row.finish(positions[id(row)]) for row in shape.rows]) for shape in shapes.values()
-    ], left_out
+
+    def finished(rows: list[RowDraft]) -> list[Row]:
+        return [row.finish(positions[id(row)]) for row in rows]
+
+    return [Gathered(s.blueprint, finished(s.rows), finished(s.undated)) for s in shapes.values()], left_out
