@@ -42,10 +42,12 @@ def _identity(cells: Cells, unit: Unit, as_of: date) -> Readings:
     sqft: list[Any] = [unit.sqft if "sqft" in keys else None]
     if layout.groups == "room":
         sqft = [None, unit.sqft]
+    # A title may print a code after the property's name.
+    coded = [title.format(property=unit.estate) for title in layout.titles if title.startswith("{property} ")]
     if layout.groups == "room" or (unit.future and layout.future == "inline"):
         sqft, plans = [*sqft, None], [*plans, ""]
     return {
-        "property": [unit.estate if named else None],
+        "property": [unit.estate, *coded] if named else [None],
         "as_of": [as_of.isoformat() if "{as_of}" in titles else None],
         "building": [*building, unit.building] if layout.unit_ids == "building-number" else building,
         "unit_num": [unit.number],
@@ -131,4 +133,8 @@ def _charges(cells: Cells, unit: Unit) -> list[list[tuple[str, int]]]:
         return [columns[True]]
     # A rent column, or a column that sums several charges, is not clearly a charge code.
     readings = [[], columns[True], columns[False]]
+    if "gross" in keys:
+        readings.append(
+            [(keys[key].replace("~", " "), cells.figures[key](unit)) for key in ("gross", "credits")]
+        )
     return [*readings, listed, listed[1:]] if layout.lease_id_line else readings

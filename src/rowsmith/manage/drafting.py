@@ -28,6 +28,7 @@ _LABELS = {
     "total": ("total", "totals", "subtotal", "subtotals", "sub total", "grand total", "sum"),
     "average": ("average", "averages", "avg", "mean"),
     "count": ("items", "rows", "records", "entries", "lines", "count"),
+    "aside": ("tax", "vat", "gst", "shipping", "freight", "delivery", "handling", "discount", "rounding"),
 }
 # The names that a spec's expressions give to other things.
 _RESERVED = frozenset({"row", "context", "earlier", "table"})

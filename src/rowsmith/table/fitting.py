@@ -78,7 +78,7 @@ def split_panels(grid: Grid) -> list[Grid]:
     ]
 
 
-def _is_look_alike(grid: Grid, vocabulary: Vocabulary) -> bool:
+def _is_look_alike(grid: Grid, blueprint: Blueprint, vocabulary: Vocabulary) -> bool:
     """Whether a title or a header gives a grid away. A column that counts each row as 1 does not."""
     names = vocabulary.labels.names
     if any(
@@ -86,7 +86,8 @@ def _is_look_alike(grid: Grid, vocabulary: Vocabulary) -> bool:
     ):
         return True
     for at, column in enumerate(grid.columns):
-        if "look_alike_header" in names(column.header):
+        is_key = blueprint.roles.get(blueprint.headers[at]) in vocabulary.table_class.key
+        if not is_key and "look_alike_header" in names(column.header):
             ones = sum(cell.text == "1" for line in grid.lines if (cell := line.cells[at]))
             if ones < _ONES_SHARE * len(grid.lines):
                 return True
@@ -131,7 +132,8 @@ def fit_grids(
     misread: bool,
 ) -> tuple[list[Fitted], list[Blueprint]]:
     """The grids that are the class's, and the blueprints of those that are not."""
-    fitted, others = [], {}
+    fitted: list[Fitted] = []
+    others: dict[tuple[str, ...], Blueprint] = {}
     drafts: dict[object, Blueprint] = {}
     for whole in grids:
         panels = split_panels(whole)
@@ -148,7 +150,7 @@ def fit_grids(
             if (
                 blueprint.relevant
                 and vocabulary.satisfied_by(blueprint.roles.values())
-                and not _is_look_alike(grid, vocabulary)
+                and not _is_look_alike(grid, blueprint, vocabulary)
             ):
                 fitted.append(Fitted(grid, blueprint, panel))
             else:

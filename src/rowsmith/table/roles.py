@@ -13,6 +13,8 @@ from rowsmith.core.values import CURRENCIES
 
 # A header that is exactly one of a field's phrases outranks any that only contains one.
 EXACT = 2.0
+# A phrase that begins with `=` is too vague to outrank any other.
+LAST_RESORT = 0.1
 # Among equals, the phrase listed first wins.
 RANK_STEP = 0.001
 # How alike a header that OCR damaged must be to a known one.
@@ -40,10 +42,15 @@ def _header_tokens(header: str) -> Tokens:
     return tuple(word for word in words if len(word) != 3 or f" {word.upper()} " not in CURRENCIES) or words
 
 
-def _may_hold(kind: ValueType, field: Field, is_exact: bool) -> bool:
+def _partial_words(field: Field) -> list[str]:
+    """The phrases that count as part of a header. One that begins with `=` must be the whole of it."""
+    return ["" if phrase.startswith("=") else phrase for phrase in field.words]
+
+
+def _may_hold(kind: ValueType, field: Field, is_exact: bool, is_key: bool) -> bool:
     """Whether a column of another type may carry a field: an id looks like a number, a date may be packed."""
     if field.type == "text":
-        return kind == "number" or (is_exact and kind != "date")
+        return kind == "number" or (is_exact and (is_key or kind != "date"))
     return is_exact and kind in ("text", "number") and not field.many
 
 
@@ -53,14 +60,15 @@ class Vocabulary:
     def __init__(self, table_class: TableClass) -> None:
         self.table_class = table_class
         fields = table_class.fields
-        self.headers = Phrases({name: field.words for name, field in fields.items()})
+        self.headers = Phrases({name: _partial_words(field) for name, field in fields.items()})
         self.labels = Phrases(table_class.labels)
         self.meanings = {name: Phrases(lists) for name, lists in table_class.meanings.items()}
         self._vetoes = Phrases({name: field.not_words for name, field in fields.items()})
-        self._exact: dict[str, dict[str, int]] = {}
+        self._exact: dict[str, dict[str, float]] = {}
         for name, field in fields.items():
             for rank, phrase in enumerate(field.words):
-                self._exact.setdefault("".join(tokens(phrase)), {}).setdefault(name, rank)
+                score = LAST_RESORT if phrase.startswith("=") else EXACT - rank * RANK_STEP
+                self._exact.setdefault("".join(tokens(phrase)), {}).setdefault(name, score)
 
     def taught(self, decided: Iterable[Blueprint]) -> "Vocabulary":
         """This vocabulary with the labels that people and models have explained in their blueprints."""
@@ -87,11 +95,11 @@ class Vocabulary:
         if misread and squeezed not in self._exact and len(squeezed) >= SHORTEST_MISREAD:
             squeezed = next(iter(get_close_matches(squeezed, self._exact, 1, MISREAD_LIKENESS)), "")
         exact = self._exact.get(squeezed) or {
-            name: rank
-            for name, rank in self._exact.get(_DATE_SUFFIX.sub("", squeezed), {}).items()
+            name: score
+            for name, score in self._exact.get(_DATE_SUFFIX.sub("", squeezed), {}).items()
             if self.table_class.fields[name].type == "date" and name not in vetoed
         }
-        return scores | {name: EXACT - rank * RANK_STEP for name, rank in exact.items()}
+        return scores | exact
 
     def assign(
         self, headers: Sequence[str], types: Sequence[ValueType], misread: bool = False
@@ -103,7 +111,7 @@ class Vocabulary:
             for order, (name, score) in enumerate(self.scores(header, misread).items()):
                 if types[at] in _FITTING[fields[name].type]:
                     offers.append((-score, at, order, name))
-                elif _may_hold(types[at], fields[name], score > 1):
+                elif _may_hold(types[at], fields[name], score > 1, name in self.table_class.key):
                     penalty = 0 if name in self.table_class.key else MISFIT_PENALTY
                     offers.append((penalty - score, at, order, name))
         chosen: dict[int, str] = {}
@@ -142,6 +150,21 @@ class Vocabulary:
         """What a heading means, where its words all point one way."""
         names = self.meanings_in(kind, text)
         return names[0] if len(names) == 1 else None
+
+    def states_in(self, heading: str, spare_words: int = 1) -> list[str]:
+        """The states that a heading gives its rows. A name that only holds such a word gives none."""
+        if "section" not in self.meanings:
+            return []
+        words = tokens(heading)
+        hits = self.meanings["section"].outer_hits(words)
+        fillers = [hit for hit in self.labels.hits(words) if hit.name == "heading_filler"]
+        used = {at for hit in hits + fillers for at in range(hit.start, hit.end)}
+        spare = sum(word.isalpha() for at, word in enumerate(words) if at not in used)
+        return list(dict.fromkeys(hit.name for hit in hits)) if spare <= spare_words else []
+
+    def sole_state(self, heading: str) -> str | None:
+        states = self.states_in(heading)
+        return states[0] if len(states) == 1 else None
 
     def satisfied_by(self, roles: Iterable[str]) -> bool:
         found = set(roles)

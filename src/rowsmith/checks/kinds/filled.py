@@ -8,6 +8,7 @@ from rowsmith.core.reading import Plan
 from rowsmith.core.result import Check, Finding, Question
 from rowsmith.core.table import Table
 from rowsmith.core.table_class import CheckRule, FieldType, TableClass
+from rowsmith.table.fitting import is_unnamed
 from rowsmith.table.roles import Vocabulary
 
 _COULD_FILL = {"date": ("date",), "money": ("money", "number"), "number": ("number",), "integer": ("number",)}
@@ -28,6 +29,9 @@ def _is_something_else(header: str, wanted: FieldType, table: Table, vocabulary:
     fields = vocabulary.table_class.fields
     if "other_column" in vocabulary.labels.names(header):
         return True
+    if is_unnamed(header):
+        # A few figures under no header are notes beside the table.
+        return 2 * sum(header in row.values for row in table.rows) < len(table.rows)
     named = vocabulary.headers.names(header)
     if wanted == "date":
         return any(fields[name].type == "date" and table.headers_of(name) for name in named)

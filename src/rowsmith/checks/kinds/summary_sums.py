@@ -25,13 +25,14 @@ def _figure_of(fact: Fact, rule: CheckRule, table_class: TableClass) -> Callable
     if fact.name == "column_sum":
         fields = rule.options.get("published_as", {}).get(fact.column, [fact.column])
         return lambda entry: sum([entry.fields.get(field) or ZERO for field in fields], ZERO)
+    code = fact.label.casefold()
     lists = [field for field in rule.fields if field in table_class.items]
     return lambda entry: sum(
         [
             item["amount"]
             for name in lists
             for item in entry.fields.get(name) or ()
-            if item["code"] == fact.label
+            if item["code"].casefold() == code
         ],
         ZERO,
     )

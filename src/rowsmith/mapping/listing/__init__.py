@@ -34,7 +34,7 @@ def _repeats_another(table: Table, tables: Sequence[Table], vocabulary: Vocabula
     if not richer:
         return False
     rows, known = _keys(table), {key for other in richer for key, _ in _keys(other)}
-    headed = any(vocabulary.sole_meaning("section", heading) for _, row in rows for heading in row.sections)
+    headed = any(vocabulary.sole_state(heading) for _, row in rows for heading in row.sections)
     return bool(rows) and not headed and all(key in known for key, _ in rows)
 
 

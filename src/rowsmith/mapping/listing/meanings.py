@@ -31,9 +31,9 @@ def _heading_meanings(table: Table, vocabulary: Vocabulary) -> Meanings:
     subject = table.context.get(subject_field)
     meanings: Meanings = {"section": {}, "group": {}, "subject": {}}
     for text in dict.fromkeys(heading for sections in stacks for heading in sections):
-        if state := vocabulary.sole_meaning("section", text):
+        if state := vocabulary.sole_state(text):
             meanings["section"][text] = state
-        elif not vocabulary.meanings_in("section", text):
+        elif not vocabulary.states_in(text):
             unnamed = not subject and not table.headers_of(subject_field)
             is_subject = text == subject or (unnamed and "group" not in vocabulary.labels.names(text))
             kind = "subject" if subject_field and is_subject else "group"

@@ -90,6 +90,11 @@ def repeats(row: dict[str, Any], context: dict[str, Any]) -> bool:
     return str(row["position"]) in context["repeated_rows"]
 
 
+def name_part(text: str | None) -> str | None:
+    """The name in a heading such as `Elm Court - 4 Elm Street`."""
+    return text.split(" - ")[0] if text else None
+
+
 def range_end(text: str | None, end: int) -> str | None:
     """One end, 0 or 1, of a range such as `1/1/24 - 12/31/24`."""
     for dash in (" - ", " – ", " to ", "–", "-"):

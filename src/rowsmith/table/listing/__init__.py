@@ -1,17 +1,17 @@
 """Lists: one row for each key, with items stacked under it, grouped under headings and closed by totals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.grid import Grid
 from rowsmith.core.reading import Reading
-from rowsmith.core.table import Fact, Table
+from rowsmith.core.table import Fact
 from rowsmith.table.drafts import covered_lines
 from rowsmith.table.facts import find_facts
 from rowsmith.table.fitting import Fitted, fit_grids, join_shapes
 from rowsmith.table.grids import Survey
-from rowsmith.table.listing.captioned import attach_captioned, split_captioned
+from rowsmith.table.listing.captioned import attach_captioned, lines_left_out, split_captioned
 from rowsmith.table.listing.columns import refine_roles, with_stand_in_key
 from rowsmith.table.listing.names import page_subjects
 from rowsmith.table.listing.rows import gather_rows
@@ -29,19 +29,18 @@ def _fit(
     return fit_grids(grids, vocabulary, decided, partial(with_stand_in_key, vocabulary), misread)
 
 
-def _facts(survey: Survey, vocabulary: Vocabulary, tables: Sequence[Table]) -> list[Fact]:
+def _facts(survey: Survey, vocabulary: Vocabulary, in_rows: Collection[tuple[int, int]]) -> list[Fact]:
     fields = vocabulary.table_class.fields
     labelled = [
         name for name in vocabulary.table_class.labels if name in fields and fields[name].level == "document"
     ]
     figures = ["count", *(name for name in labelled if fields[name].type not in ("text", "date"))]
-    in_rows = covered_lines(row for table in tables for row in table.rows)
     return find_facts(survey, vocabulary, in_rows, figures, labelled)
 
 
 def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint]) -> Reading:
     misread = any(page.source == "ocr" for page in survey.document.pages)
-    grids, captioned = split_captioned(survey.grids, vocabulary)
+    grids, captioned = split_captioned(survey, vocabulary)
     fitted, others = _fit(grids, vocabulary, decided, misread)
     subjects = page_subjects(survey, fitted, vocabulary)
     gathered, left_out = gather_rows(join_shapes(fitted), vocabulary, subjects, survey.decimal_mark)
@@ -51,7 +50,9 @@ def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint
         if any(row.kind == "data" for row in table.rows) or (table.rows and len(gathered) == 1)
     ]
     tables = attach_captioned(tables, captioned)
-    facts = _facts(survey, vocabulary, tables) + summary_facts(grids, fitted, tables, vocabulary)
+    left_out += lines_left_out(captioned)
+    in_rows = covered_lines(row for table in tables for row in table.rows)
+    facts = _facts(survey, vocabulary, in_rows) + summary_facts(grids, tables, in_rows, vocabulary)
     return Reading(
         tuple(tables), tuple(facts), tuple(left_out), others=tuple(others), decimal_mark=survey.decimal_mark
     )

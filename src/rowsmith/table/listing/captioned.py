@@ -2,20 +2,25 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rowsmith.core.grid import Cell, Grid
+from rowsmith.core.grid import Cell, Grid, GridLine
 from rowsmith.core.phrases import Phrases
-from rowsmith.core.table import SubRow, Table
+from rowsmith.core.table import LeftOut, SubRow, Table
 from rowsmith.core.table_class import ItemList
-from rowsmith.table.cells import FIGURES
+from rowsmith.table.cells import FIGURES, VALUES
+from rowsmith.table.drafts import leave_out
 from rowsmith.table.fitting import name_columns
+from rowsmith.table.grids import Survey
+from rowsmith.table.placing import Placer
 from rowsmith.table.roles import Vocabulary
 
 # A captioned table belongs to a row that ends on its own page or the one before.
 PAGES_BACK = 1
+REMEMBERED_TABLES = 8
 
 
 class Captioned(Struct, frozen=True):
@@ -58,33 +63,63 @@ def _captioned(grid: Grid, captions: Phrases, vocabulary: Vocabulary) -> Caption
     return None
 
 
-def split_captioned(grids: Sequence[Grid], vocabulary: Vocabulary) -> tuple[list[Grid], list[Captioned]]:
+def _is_item(line: GridLine, small: Captioned) -> bool:
+    label, amount = (line.cells[at] for at in small.columns[:2])
+    if not (line.fits and label and amount):
+        return False
+    return label.type == small.grid.columns[small.columns[0]].type and amount.type in FIGURES
+
+
+def _run_on(grid: Grid, small: Captioned, survey: Survey) -> tuple[GridLine, ...]:
+    """The first lines of a page that finish the small table of the page before, under the main header."""
+    placer = Placer(small.grid.columns, survey.decimal_mark)
+    printed = {line.line.number: line for line in survey.lines[grid.page]}
+    placed = (placer.place(printed[line.line.number]) for line in grid.lines if line.line.number in printed)
+    return tuple(takewhile(lambda line: not line.cells[0] and _is_item(line, small), placed))
+
+
+def _left_open(captioned: Sequence[Captioned], page: int, survey: Survey) -> Captioned | None:
+    """A small table like the one that a page ends in. Its caption and header may be all that is there."""
+    if not captioned or captioned[-1].grid.page != page:
+        return None
+    latest = {small.caption: small for small in captioned[-REMEMBERED_TABLES:]}
+    start = captioned[-1].grid.lines[0].line.number
+    below = [line.cells[0].text for line in survey.lines[page] if line.line.number > start]
+    return next((latest[text] for text in below if text in latest), captioned[-1])
+
+
+def split_captioned(survey: Survey, vocabulary: Vocabulary) -> tuple[list[Grid], list[Captioned]]:
     """The grids that may hold rows, and those that hold one row's items."""
     captions = Phrases({name: items.captions for name, items in vocabulary.table_class.items.items()})
     plain: list[Grid] = []
     captioned: list[Captioned] = []
-    for grid in grids:
+    for grid in survey.grids:
         if plain and (found := _captioned(grid, captions, vocabulary)):
             captioned.append(found)
-        else:
+            continue
+        small = _left_open(captioned, grid.page - 1, survey)
+        if small and (lines := _run_on(grid, small, survey)):
+            captioned.append(replace(small, grid=replace(small.grid, page=grid.page, lines=lines)))
+            grid = replace(grid, lines=grid.lines[len(lines) :])
+        if grid.lines:
             plain.append(grid)
     return plain, captioned
 
 
-def _sub_rows(small: Captioned, headers: Sequence[str]) -> tuple[SubRow, ...]:
-    label_at, amount_at = small.columns[:2]
-    sub_rows = []
-    for line in small.grid.lines:
-        label, amount = line.cells[label_at], line.cells[amount_at]
-        if not (line.fits and label and amount):
-            continue
-        if label.type == small.grid.columns[label_at].type and amount.type in FIGURES:
-            pairs = zip(headers, small.columns, strict=True)
-            cells: dict[str, tuple[Cell, ...]] = {
-                name: (cell,) for name, at in pairs if (cell := line.cells[at])
-            }
-            sub_rows.append(SubRow({name: held[0].text for name, held in cells.items()}, cells))
-    return tuple(sub_rows)
+def _sub_row(line: GridLine, small: Captioned, headers: Sequence[str]) -> SubRow:
+    pairs = zip(headers, small.columns, strict=True)
+    cells: dict[str, tuple[Cell, ...]] = {name: (cell,) for name, at in pairs if (cell := line.cells[at])}
+    return SubRow({name: held[0].text for name, held in cells.items()}, cells)
+
+
+def lines_left_out(smalls: Sequence[Captioned]) -> list[LeftOut]:
+    """The lines of values that break a small table's columns. Each may be a row that was taken into it."""
+    return [
+        leave_out(line.line, f"out of step with the columns of {small.caption!r}", doubtful=True)
+        for small in smalls
+        for line in small.grid.lines
+        if not line.fits and sum(cell.type in VALUES for cell in line.cells if cell) >= len(small.columns) + 1
+    ]
 
 
 def _attach(table: Table, smalls: Sequence[tuple[int, Captioned]]) -> Table:
@@ -95,8 +130,9 @@ def _attach(table: Table, smalls: Sequence[tuple[int, Captioned]]) -> Table:
             continue
         names = name_columns(small.grid.columns)
         headers = tuple(f"{small.caption}: {names[column]}" for column in small.columns)
+        lines = tuple(_sub_row(line, small, headers) for line in small.grid.lines if _is_item(line, small))
         name, held = headers[0], rows[at].subtables
-        rows[at] = replace(rows[at], subtables=held | {name: held.get(name, ()) + _sub_rows(small, headers)})
+        rows[at] = replace(rows[at], subtables=held | {name: held.get(name, ()) + lines})
         roles |= {name: small.items.label, headers[1]: small.items.amount}
         subtables[name] = max(subtables.get(name, ()), headers, key=len)
     blueprint = replace(table.blueprint, roles=roles, subtables=subtables)

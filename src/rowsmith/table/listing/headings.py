@@ -26,7 +26,7 @@ class Headings:
         if grid.header:
             title = titles[-1] if titles else ""
             is_new = between_groups and title not in self._titles
-            if self._vocabulary.sole_meaning("section", title):
+            if self._vocabulary.sole_state(title):
                 self._set(self._group, title)
             elif is_new and "group" in self._vocabulary.labels.names(title):
                 self._set(title, "")
@@ -41,9 +41,9 @@ class Headings:
         if value.strip() and "group" not in self._vocabulary.labels.names(key) and self._filler.adopt(key):
             cell = next(cell for cell in reversed(line.cells) if cell)
             self.banners[key] = (replace(cell, text=value.strip()),)
-        elif self._vocabulary.meanings_in("section", text):
+        elif self._vocabulary.states_in(text):
             self._set(self._group, text)
-        elif may_name_group:
+        elif may_name_group and any(map(str.isalpha, text)):
             self._set(text, "")
         else:
             return False
@@ -64,7 +64,8 @@ class Headings:
             self._parent_shape = shapes[0]
         if not filled or shapes[0] != self._parent_shape:
             return False
-        self._set(line.line.text, self._state)
+        key = line.cells[layout.key]
+        self._set(key.text if key else "", self._state)
         return True
 
     def _set(self, group: str, state: str) -> None:

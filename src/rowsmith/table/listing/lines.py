@@ -10,7 +10,7 @@ from rowsmith.table.facts import is_page_number
 from rowsmith.table.listing.layout import Layout, has_digit
 from rowsmith.table.roles import Vocabulary
 
-LineKind = Literal["keyed", "more", "heading", "total", "item-total", "aside", "stray"]
+LineKind = Literal["keyed", "more", "heading", "total", "item-total", "aside", "appendix", "stray"]
 
 HEADING_WORDS, HEADING_CELLS = 14, 2
 # A key is believed up to this length though no other looks like it: with a digit in it, and without.
@@ -35,7 +35,8 @@ class LineReader:
         self._totalled = {at for at, role in enumerate(layout.roles) if role in totalled}
         self._statuses = [at for at, role in enumerate(layout.roles) if role in statuses]
         self._holders = [at for at, role in enumerate(layout.roles) if role in holders]
-        self._keyed_by_value = layout.blueprint.types[layout.key] in ("date", "money")
+        key_field = table_class.fields.get(layout.roles[layout.key] or "")
+        self._keyed_by_value = key_field is not None and key_field.type in ("date", "money")
 
     def kind(self, line: GridLine) -> LineKind:
         layout = self._layout
@@ -54,8 +55,8 @@ class LineReader:
                 return "total"
         if len(cells) <= FOOTER_CELLS and not _has_money(cells) and is_page_number(line.line):
             return "stray"
-        if valued and self._is_aside(line, cells, key):
-            return "aside"
+        if valued and (apart := self._kind_apart(line, cells, key)):
+            return apart
         if key is None:
             return self._unkeyed_kind(line, cells, valued)
         if self._keyed_by_value and key.type not in VALUES and valued:
@@ -89,34 +90,42 @@ class LineReader:
         stacked = self._layout.item_columns
         return bool(stacked and figures & self._totalled) and min(figures) >= min(stacked)
 
-    def _is_aside(self, line: GridLine, cells: list[Cell], key: Cell | None) -> bool:
-        """Whether a line is something else that the total counts, such as laundry income or a tax."""
-        layout = self._layout
+    def is_unheld(self, line: GridLine) -> bool:
+        """Whether a line has none of what only rows have, such as a tenant, in a table with such columns."""
+        return bool(self._holders) and not any(line.cells[at] for at in self._holders)
+
+    def _kind_apart(self, line: GridLine, cells: list[Cell], key: Cell | None) -> LineKind | None:
+        """The kind of a line whose label shows that it is no row: laundry income, a tax, an expense."""
+        layout, label = self._layout, key or cells[0]
         if layout.items or any(cell.type == "date" for cell in cells):
-            return False
-        if key is not None and (
-            layout.looks_like_key(key) or (layout.is_full(line) and not layout.keys_are_codes)
-        ):
-            return False
-        label = key or cells[0]
-        held = any(
-            cell and cell is not label and cell.type == "text"
-            for at in self._holders
-            if (cell := line.cells[at])
-        )
-        return not held and any(hit.name == "aside" for hit in self._labels(label))
+            return None
+        if key is not None and layout.looks_like_key(key):
+            return None
+        if key is not None and layout.is_full(line) and not (layout.keys_are_codes or self.is_unheld(line)):
+            return None
+        holders = (line.cells[at] for at in self._holders)
+        if any(cell and cell is not label and cell.type == "text" for cell in holders):
+            return None
+        names = {hit.name for hit in self._labels(label)}
+        return "appendix" if "appendix" in names else "aside" if "aside" in names else None
+
+    def _heading_kind(self, text: str) -> LineKind:
+        names = self._vocabulary.labels.names(text)
+        return "appendix" if "appendix" in names and not has_digit(text) else "heading"
 
     def _unkeyed_kind(self, line: GridLine, cells: list[Cell], valued: bool) -> LineKind:
         if len(cells) == 1 and self._states_a_section(cells[0], line):
             return "heading"
         if line.fits or valued:
             return "more"
-        return "heading" if len(cells) == 1 else "stray"
+        return self._heading_kind(line.line.text) if len(cells) == 1 else "stray"
 
     def _states_a_section(self, cell: Cell, line: GridLine) -> bool:
         """Whether a lone text says what state the rows below are in. A status that wraps does not."""
         is_status = line.cells.index(cell) in self._statuses
-        return " " in cell.text and not is_status and bool(self._vocabulary.meanings_in("section", cell.text))
+        return (
+            " " in cell.text and not is_status and bool(self._vocabulary.states_in(cell.text, spare_words=0))
+        )
 
     def _sparse_kind(self, line: GridLine, cells: list[Cell], key: Cell, valued: bool) -> LineKind:
         """The kind of a line that has something in the keys' column, and less than a row elsewhere."""
@@ -131,7 +140,7 @@ class LineReader:
                 return "keyed"
         if len(cells) > HEADING_CELLS or len(line.line.words) > HEADING_WORDS or _has_money(cells):
             return "stray"
-        return "heading" if len(cells) == 1 or is_label or not valued else "stray"
+        return self._heading_kind(key.text) if len(cells) == 1 or is_label or not valued else "stray"
 
 
 def _has_money(cells: list[Cell]) -> bool:

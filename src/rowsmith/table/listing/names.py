@@ -16,7 +16,7 @@ def _subject(lines: Sequence[CellLine], vocabulary: Vocabulary) -> str | None:
         for text in line.cells[0].text.replace(" – ", " - ").split(" - "):
             labelled = ":" in text or "=" in text or {"title", "as_of"} & set(vocabulary.labels.names(text))
             if line.cells[0].type == "text" and not labelled and len(text.split()) in NAME_WORDS:
-                return None if vocabulary.sole_meaning("section", text) else text
+                return None if vocabulary.sole_state(text) else text
     return None
 
 

@@ -85,6 +85,9 @@ class _Gatherer:
             self._take_heading(line, among_rows)
         elif kind == "more":
             self._take_more(line)
+        elif kind == "appendix" and self.rows:
+            self._open, self.closed, self._in_appendix = None, True, True
+            self._leave(line, "below the table's rows", doubtful=False)
         elif kind == "aside" and not self._in_appendix:
             self._take_figures("aside", line)
             self._left_out.append(leave_out(line.line, "counted in the total, but not one of the rows"))
@@ -117,12 +120,9 @@ class _Gatherer:
 
     def _take_heading(self, line: GridLine, among_rows: bool) -> None:
         text = line.line.text
-        if self.rows and "appendix" in self._vocabulary.labels.names(text):
-            self._open, self.closed, self._in_appendix = None, True, True
-            return
         # A text at the top of a page may stand above the rest of a row.
         inside_row = self._open is not None and self._open.last.page != line.line.page
-        counts = among_rows or self._vocabulary.sole_meaning("section", text)
+        counts = among_rows or self._vocabulary.sole_state(text)
         if counts and self._headings.take(line, may_name_group=not inside_row):
             self._open, self._fresh_heading = None, next(cell for cell in line.cells if cell)
         else:
@@ -143,7 +143,7 @@ class _Gatherer:
         if self._headings.take_parent(line, next_row):
             self._open = None
             self._leave(line, "a heading over the rows below", doubtful=False)
-        elif self._open is not None and self._repeats(line, self._open):
+        elif self._layout.items and self._open is not None and self._repeats(line, self._open):
             self.filler.add_items(self._open, line)
         elif self.closed and not self._resumes_rows(line):
             self._leave(line, "below the table's total", doubtful=True)
@@ -155,6 +155,8 @@ class _Gatherer:
         layout, key = self._layout, line.cells[self._layout.key]
         if key is None or layout.looks_like_key(key) or (has_digit(key.text) and not self._in_appendix):
             return True
+        if self._reader.is_unheld(line):
+            return False
         least = CONVINCING_CELLS if layout.keys_are_codes or self._in_appendix else 0
         return cell_count(line) >= max(
             least, CONVINCING_SHARE * layout.usual_cells
@@ -171,8 +173,13 @@ class _Gatherer:
         return row
 
     def _repeats(self, line: GridLine, row: RowDraft) -> bool:
-        """Whether a line says its row's own values again, beside one more item."""
-        if not any(line.cells[at] for at in self._layout.item_columns):
+        """Whether a line says its row's own values again, beside another item than its first."""
+        layout = self._layout
+        items = {layout.headers[at]: cell.text for at in layout.item_columns if (cell := line.cells[at])}
+        first = {
+            header: cells[0].text for lines in row.subtables.values() for header, cells in lines[0].items()
+        }
+        if not items or items == first:
             return False
         return all(
             header in row.cells and row.cells[header][0].text == cell.text

@@ -1,11 +1,11 @@
 """What the summaries below a list say of it: a sum for each item's code, and totals under known headers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
-from rowsmith.core.grid import Grid
+from rowsmith.core.grid import Grid, GridLine
 from rowsmith.core.table import Fact, Table
 from rowsmith.table.cells import FIGURES
-from rowsmith.table.fitting import Fitted, name_columns
+from rowsmith.table.fitting import name_columns
 from rowsmith.table.roles import Vocabulary
 
 
@@ -20,8 +20,8 @@ def _item_codes(tables: Sequence[Table]) -> set[str]:
     }
 
 
-def _code_sums(grid: Grid, codes: set[str]) -> Iterator[Fact]:
-    for line in grid.lines:
+def _code_sums(lines: Iterable[GridLine], codes: set[str]) -> Iterator[Fact]:
+    for line in lines:
         cells = [cell for cell in line.cells if cell]
         if cells[0].text in codes:
             yield from (Fact("code_sum", cells[0].text, cell) for cell in cells[1:] if cell.type in FIGURES)
@@ -44,17 +44,23 @@ def _column_sums(grid: Grid, vocabulary: Vocabulary) -> Iterator[Fact]:
 
 
 def summary_facts(
-    grids: Sequence[Grid], fitted: Sequence[Fitted], tables: Sequence[Table], vocabulary: Vocabulary
+    grids: Sequence[Grid],
+    tables: Sequence[Table],
+    in_rows: Container[tuple[int, int]],
+    vocabulary: Vocabulary,
 ) -> list[Fact]:
-    """The sums in the grids that follow the list's first row and are not the list."""
+    """The sums on the lines that follow the list's first row and are in no row."""
     if not tables:
         return []
-    listed = {(item.grid.page, item.grid.lines[0].line.number) for item in fitted}
-    start = tables[0].rows[0].place
-    later = [
-        grid
-        for grid in grids
-        if (place := (grid.page, grid.lines[0].line.number)) > start and place not in listed
-    ]
-    codes = _item_codes(tables) if later else set()
-    return [fact for grid in later for fact in (*_code_sums(grid, codes), *_column_sums(grid, vocabulary))]
+    start, codes = tables[0].rows[0].place, _item_codes(tables)
+    facts: list[Fact] = []
+    for grid in grids:
+        lines = [
+            line
+            for line in grid.lines
+            if (place := (grid.page, line.line.number)) not in in_rows and place > start
+        ]
+        facts += _code_sums(lines, codes)
+        if len(lines) == len(grid.lines):
+            facts += _column_sums(grid, vocabulary)
+    return facts
