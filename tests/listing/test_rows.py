@@ -43,6 +43,11 @@ def test_row_below_the_last_total_is_flagged(read):
     assert causes(read(OWNER + "Total||3300.00\n3F|Dev Brook|900.00|09/30/2025")) == ["rows-below-total"]
 
 
+def test_wordy_line_that_only_the_grand_total_covers_is_not_dropped_in_silence(read):
+    result = read(OWNER + "Subtotal||3300.00\nCorner shop||2000.00\nGrand total||5300.00")
+    assert "column-total" in causes(result)
+
+
 def test_count_that_leaves_out_the_shops_yields_to_the_sums(read):
     result = read(OWNER + "S1|Total Wine Co|2500.00|12/31/2027\nTotal 3 units||5800.00")
     assert (result.status, column(result, "unit_num")) == ("verified", [*UNITS, "S1"])

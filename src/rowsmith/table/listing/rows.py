@@ -108,9 +108,12 @@ class _Gatherer:
         return self._open is None or (line.line.words[0].bold and not self._open.first.words[-1].bold)
 
     def _leave(self, line: GridLine, reason: str, doubtful: bool) -> None:
-        if _has_value(line):
-            self._left_out.append(leave_out(line.line, reason, doubtful and not self._in_appendix))
-            self._in_appendix = self._in_appendix or (self.closed and line.fits and cell_count(line) > 1)
+        """Totals after a line that may be a row are still checked, so that they can show that it is one."""
+        if not _has_value(line):
+            return
+        self._left_out.append(leave_out(line.line, reason, doubtful and not self._in_appendix))
+        if self.closed and not doubtful and line.fits and cell_count(line) > 1:
+            self._in_appendix = True
 
     def _start(self, kind: RowKind, line: GridLine) -> RowDraft:
         row = RowDraft(kind, line.line, self._headings.sections)
@@ -133,7 +136,7 @@ class _Gatherer:
         self._open = self._fresh_heading = None
 
     def _take_total(self, line: GridLine) -> None:
-        if self._in_appendix:
+        if self._in_appendix or (self.closed and "appendix" in self._vocabulary.labels.names(text_of(line))):
             self._leave(line, "a total of something else", doubtful=False)
         else:
             self._take_figures("total", line)
