@@ -122,3 +122,8 @@ def test_row_whose_amount_cannot_be_read_is_not_dropped_quietly(read, spoilt):
 def test_only_row_in_the_wrong_column_does_not_pass_as_a_cards(read):
     row = "04 Mar 2024|Corner shop||12.50|987.50"
     assert_held(read(document([*summary(closing="987.50"), HEADER, row])), "closing-balance")
+
+
+def test_undated_amount_among_dated_rows_is_held_back_without_a_proof(read):
+    rows = ["2024-03-14,Shop,-5.00", "2024-03-14,Bus,-2.00", ",All told,-7.00"]
+    assert_held(read(["Date,Description,Amount", *rows]), "undated-row")

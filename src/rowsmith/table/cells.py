@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rowsmith.core.grid import Cell, ValueType
 from rowsmith.core.page import Document, Line, Page, Word
-from rowsmith.core.values import CURRENCIES, date_parts, to_figure
+from rowsmith.core.values import CURRENCIES, date_parts, month_number, to_figure
 
 # A space is about 0.3 of the font size, and 0.6 in a fixed-width font. OCR boxes are looser.
 CELL_GAP = {"text": 0.5, "ocr": 0.75}
@@ -30,6 +30,8 @@ _DATE_SHAPE = re.compile(
     r"|\d\d[/ ]\d\d \d{4}$"
     r"|\d\d/\d\d \d\d:|\d\d \d\d \d\d$|\d{1,4} ?[年月]|.{0,12}[^\W\d_]{3}"
 )
+_PLAIN_MONEY = re.compile(r"-?(?:[0-9]+|[0-9]{1,3}(?:,[0-9]{3})+)\.[0-9]{2}")
+_LONG_FIRST_WORD = re.compile(r"[A-Za-z]{4,}(?= )")
 _DOTTED_DAY = re.compile(r"\d\d\.\d\d")
 _BARE_NUMBER = re.compile(r"[-+]?\d{1,3}(?:[,.'’ ]\d{2,3})*[,.'’ ]\d{3}|[-+*]?\d+[.*]?")
 _FUSED = {
@@ -74,12 +76,22 @@ def find_decimal_mark(document: Document) -> str | None:
     return "," if len(commas) > len(points) else "."
 
 
+@lru_cache(maxsize=1 << 12)
+def _may_start_value(word: str) -> bool:
+    """Whether a word is a month, a weekday, a currency or a unit. Most that start a description are none."""
+    return bool(month_number(word.lower()) or date_parts(f"{word} 1/1", "dmy") or to_figure(f"{word} 1", "."))
+
+
 @lru_cache(maxsize=1 << 16)
 def value_type(text: str, decimal_mark: str) -> ValueType:
     if len(text) > 40 or not _DIGIT.search(text):
         return "blank" if _BLANK.fullmatch(text) else "text"
     if text.isdigit():
         return "number"
+    if decimal_mark == "." and _PLAIN_MONEY.fullmatch(text):
+        return "money"
+    if (word := _LONG_FIRST_WORD.match(text)) and not _may_start_value(word[0]):
+        return "text"
     dated = _DATE_SHAPE.match(text) or (decimal_mark == "," and _DOTTED_DAY.fullmatch(text))
     if dated and (date_parts(text, "dmy") or date_parts(text, "mdy")):
         return "date"

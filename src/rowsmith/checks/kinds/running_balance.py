@@ -47,9 +47,10 @@ def _place(name: str, context: Json) -> tuple[int | None, int | None]:
 
 
 def _is_firm(context: Json, plan: Plan, table_class: TableClass) -> bool:
-    """A balance that is only brought or carried forward is an end just when no page is missing."""
+    """A balance that is only brought or carried forward is an end just when no page can be missing."""
     ends = context.get("ends", {})
-    if all(end["kind"] != "carried" for end in ends.values()):
+    on_sheet = all(fact.cell.address is not None for fact in plan.reading.facts)
+    if on_sheet or all(end["kind"] != "carried" for end in ends.values()):
         return True
     if any(fact.name == "page" for fact in plan.reading.facts):
         return not missing_pages(plan.reading.facts)

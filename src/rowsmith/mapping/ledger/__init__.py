@@ -11,7 +11,7 @@ from rowsmith.core.reading import Judge, Plan, Reading
 from rowsmith.core.result import Check
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Table
-from rowsmith.mapping.ledger.context import describe
+from rowsmith.mapping.ledger.context import describe, undated_doubts
 from rowsmith.mapping.ledger.direction import direction_doubts, direction_support
 from rowsmith.mapping.ledger.ends import with_ends
 from rowsmith.mapping.ledger.evidence import gather_evidence
@@ -119,6 +119,7 @@ def plan(reading: Reading, vocabulary: Vocabulary, answers: FileAnswers, judge: 
     if chosen is None or not (has_rows or chosen.proven):
         return Plan(replace(reading, tables=()), (), ())
     doubts = direction_doubts(chosen.plan, chosen.convention, chosen.checks)
+    doubts += [] if chosen.proven else undated_doubts(chosen.plan.reading)
     described = describe(chosen.plan.reading, answers)
     described = replace(described, doubts=(*described.doubts, *doubts))
     led = chosen.convention.led_by_balance

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from rowsmith.core.job import FileAnswers
 from rowsmith.core.reading import Reading
+from rowsmith.core.result import Finding
 from rowsmith.core.table import Fact, Json, Table
 from rowsmith.core.values import CURRENCIES
 from rowsmith.mapping.dates import choose_order, date_context, date_texts, order_doubt
 from rowsmith.mapping.ledger.ends import DOCUMENT_END
 from rowsmith.table.facts import identifier
-from rowsmith.table.ledger.columns import AMOUNTS
+from rowsmith.table.ledger.columns import AMOUNTS, DATES
 
 # The signs that stand for one currency only.
 _SIGNS = {
@@ -69,14 +70,31 @@ def _names(facts: Sequence[Fact]) -> Json:
     return {"holder": next(holders, None), "issuer": next(issuers, None)}
 
 
+def _repeats_dates(printed: Sequence[str | None]) -> bool:
+    return any(a is not None and a == b for a, b in pairwise(printed))
+
+
+def undated_doubts(reading: Reading) -> list[Finding]:
+    """Where every other row prints its date, an amount with none may be a total under an unknown label."""
+    doubts = []
+    for table in reading.tables:
+        dates = [header for field in DATES for header in table.headers_of(field)]
+        vouching = {*dates, *table.headers_of("balance")}
+        bare = [row for row in table.rows if row.kind == "data" and vouching.isdisjoint(row.values)]
+        if bare and dates and _repeats_dates([row.values.get(dates[0]) for row in table.rows]):
+            message = "This amount has no date, and no sum shows that it is a transaction."
+            doubts.append(Finding("undated-row", message, *bare[0].place))
+    return doubts
+
+
 def _dating_habit(table: Table) -> Json:
     """With two columns of dates: whether the first is left empty where the row before has the same."""
     made, posted = table.headers_of("date"), table.headers_of("posted_date")
     if not made or not posted:
         return {}
     printed = [row.values.get(made[0]) for row in table.rows if row.kind == "data"]
-    repeated = any(a is not None and a == b for a, b in pairwise(printed))
-    return {"date_once_a_day": printed[0] is not None and not repeated and not table.context["owed"]}
+    once_a_day = printed[0] is not None and not _repeats_dates(printed) and not table.context["owed"]
+    return {"date_once_a_day": once_a_day}
 
 
 def describe(reading: Reading, answers: FileAnswers) -> Reading:

@@ -164,6 +164,13 @@ def _fresh_starts(facts: Sequence[Fact], rows: Sequence[Place]) -> list[Place]:
     ]
 
 
+def _brings_forward(table: Table, rows: Sequence[Place]) -> bool:
+    """Whether a table opens with a balance on the page of the row before, where no page can be lost."""
+    first = table.rows[0]
+    before = bisect_left(rows, first.place)
+    return first.kind == "carried" and before > 0 and rows[before - 1][0] == first.page
+
+
 def _column_changes(reading: Reading) -> list[Place]:
     """Where a column for the account or the currency takes a new value, if each value is one run of rows."""
     changes = []
@@ -182,6 +189,8 @@ def divisions(reading: Reading) -> Iterator[Reading]:
     rows = sorted(row.place for table in reading.tables for row in table.rows if row.kind == "data")
     openings = _new_openings(reading.facts)
     accounts, fresh = _new_accounts(reading.facts), _fresh_starts(reading.facts, rows)
+    # A table of another shape that starts by bringing a balance forward is likely another account's.
+    fresh += [table.rows[0].place for table in reading.tables[1:] if _brings_forward(table, rows)]
     tried = []
     for marks in (openings + _column_changes(reading), openings, [], openings + accounts, openings + fresh):
         cuts = _cuts(sorted(marks), rows)

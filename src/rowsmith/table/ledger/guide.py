@@ -8,6 +8,7 @@ from rowsmith.core.grid import Cell
 from rowsmith.table.cells import FIGURES, VALUES, CellLine
 from rowsmith.table.headers import HEADER_LEADING, Header, find_headers
 from rowsmith.table.ledger.columns import AMOUNTS, DATES
+from rowsmith.table.placing import FLUSH
 from rowsmith.table.roles import Vocabulary
 
 # A column's label has at most this many words, and the class's phrase makes up at least this share of them.
@@ -126,6 +127,22 @@ def _header_at(seed: int, lines: Sequence[CellLine], found: list[Header], vocabu
     return Header(seed - above, seed + 1 + below)
 
 
+def _is_start_of_row(
+    header: Header, named: Sequence[Header], lines: Sequence[CellLine], vocabulary: Vocabulary
+) -> bool:
+    """Whether a header by geometry is only text in the description columns of the ledger above it."""
+    above = [other for other in named if other.end <= header.start]
+    if not above:
+        return False
+    labels = [cell for line in lines[above[-1].start : above[-1].end] for cell in line.cells]
+    starts = [label.x0 for label in labels if "description" in _fields(label, vocabulary)]
+    return all(
+        any(abs(cell.x0 - x) < FLUSH * line.size for x in starts)
+        for line in lines[header.start : header.end]
+        for cell in line.cells
+    )
+
+
 def _seeds(lines: Sequence[CellLine], vocabulary: Vocabulary) -> list[int]:
     on_sheet = bool(lines) and lines[0].cells[0].address is not None
     return [
@@ -152,5 +169,6 @@ def guide(vocabulary: Vocabulary, lines: list[CellLine]) -> tuple[list[CellLine]
         header
         for header in found
         if not any(header.start < other.end and other.start < header.end for other in named)
+        and not _is_start_of_row(header, named, lines, vocabulary)
     ]
     return lines, sorted(named + others, key=lambda header: header.start)

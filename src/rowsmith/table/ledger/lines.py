@@ -140,7 +140,7 @@ class LineReader:
                 return labelled
             if labelled and (labelled != "total" or _has_money(line)):
                 return "stray"
-        if amount and not text and not dated and self._fills_both_ways(line):
+        if amount and not dated and self._fills_both_ways(line):
             return "total"
         if amount:
             return "data" if dated or self._keeps_to_columns(line) else "undated"
@@ -174,7 +174,12 @@ class LineReader:
             payee = self._is_payee(tokens(label)) or (balance and _CODE.search(label))
             if name is not None and not (like_a_row and payee):
                 return _BALANCES[name]
-        return None
+        if like_a_row or not amount:
+            return None
+        leading = [
+            hit for hit in vocabulary.labels.outer_hits(tokens(text)) if hit.start == 0 and hit.end > 1
+        ]
+        return next((_BALANCES[hit.name] for hit in leading if hit.name in ("opening", "closing")), None)
 
     def _total_kind(self, line: GridLine, names: set[str], dated: bool) -> RowKind | None:
         """A total, told by its label and by not looking like the rows around it."""
