@@ -13,10 +13,10 @@ from rowsmith.core.resources import SCHEMAS_FOLDER
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Row, SubRow, Table
 from rowsmith.core.table_class import TableClass
-from rowsmith.mapping.emit import emit_script
 from rowsmith.mapping.expression import evaluate
-from rowsmith.mapping.lint import lint_script
 from rowsmith.mapping.published import assemble, parse_reply
+from rowsmith.mapping.script.emit import emit_script
+from rowsmith.mapping.script.lint import lint_script
 from rowsmith.mapping.target import bind_target
 
 TEXT, NUMBER = {"type": "string"}, {"type": "number"}

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from rowsmith.checks.schema import SchemaCheck
 from rowsmith.core.spec import Spec
-from rowsmith.mapping.emit import emit_script
-from rowsmith.mapping.emit_library import borrow, public_functions
 from rowsmith.mapping.expression import evaluate
-from rowsmith.mapping.lint import lint_script
+from rowsmith.mapping.script.emit import emit_script
+from rowsmith.mapping.script.library import borrow, public_functions
+from rowsmith.mapping.script.lint import lint_script
 from rowsmith.sandbox import open_sandbox
 from tests.mapping.target_cases import (
     DATE,

@@ -1,6 +1,6 @@
 import pytest
 
-from rowsmith.mapping.lint import _flake8_setup, lint_script
+from rowsmith.mapping.script.lint import _flake8_setup, lint_script
 
 
 def script(line, top=""):

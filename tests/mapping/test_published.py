@@ -5,7 +5,7 @@ import pytest
 
 from rowsmith.core.errors import MapperError
 from rowsmith.mapping.published import parse_reply
-from rowsmith.mapping.published_fields import FieldReader
+from rowsmith.mapping.published.fields import FieldReader
 from rowsmith.sandbox import open_sandbox
 from tests.mapping.target_cases import (
     DATE,

@@ -6,7 +6,7 @@ from rowsmith.core.errors import UsageError
 from rowsmith.core.job import Job
 from rowsmith.core.spec import Spec
 from rowsmith.mapping.target import Target, bind_target
-from rowsmith.mapping.target_schema import record_schema
+from rowsmith.mapping.target.slots import record_schema
 from tests.mapping.target_cases import (
     DATE,
     LEDGER_SPEC,

@@ -11,10 +11,10 @@ from rowsmith.core.errors import ModelError, UsageError
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Table
 from rowsmith.core.table_class import TableClass
-from rowsmith.mapping.emit import emit_script
 from rowsmith.mapping.published import Mapped
+from rowsmith.mapping.script.emit import emit_script
+from rowsmith.mapping.script.terms import Terms
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.terms import Terms
 
 
 class Author(Struct):

@@ -13,11 +13,11 @@ from rowsmith.checks.schema import SchemaCheck
 from rowsmith.core.errors import MapperError, ModelError
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Json, Table
-from rowsmith.mapping.lint import lint_script
 from rowsmith.mapping.published import Mapped
-from rowsmith.mapping.published_fields import row_items, value_at
+from rowsmith.mapping.published.fields import row_items, value_at
+from rowsmith.mapping.script.lint import lint_script
+from rowsmith.mapping.script.terms import disagreement
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.terms import disagreement
 
 ATTEMPTS = 3
 # A text that this many rows print is a code, which a script may name. Any other may be a person's name.

@@ -16,9 +16,9 @@ from rowsmith.core.spec import Entry, Spec
 from rowsmith.core.table import Table
 from rowsmith.core.table_class import TableClass
 from rowsmith.mapping.expression import evaluate
+from rowsmith.mapping.script.terms import Terms
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.target_schema import Slot
-from rowsmith.mapping.terms import Terms
+from rowsmith.mapping.target.slots import Slot
 
 COMPUTED = "computed"
 SAMPLE_ROWS = 4

@@ -5,9 +5,9 @@ import ast
 import msgspec
 
 from rowsmith.core.errors import MapperError
-from rowsmith.mapping.emit_layout import statement
-from rowsmith.mapping.emit_library import borrow, global_names, public_functions
-from rowsmith.mapping.terms import TERMS, Terms
+from rowsmith.mapping.script.layout import statement
+from rowsmith.mapping.script.library import borrow, global_names, public_functions
+from rowsmith.mapping.script.terms import TERMS, Terms
 
 _COMMENT = (
     "# What this script decides beyond the rules. In all else it must agree with the script that they write."

@@ -18,7 +18,7 @@ from referencing import Registry
 
 from rowsmith.core.result import Check, Finding, Provenance
 from rowsmith.core.table import Json
-from rowsmith.mapping.target_schema import resolve
+from rowsmith.mapping.target.slots import resolve
 
 MAX_FINDINGS = 20
 """A schema that one record breaks is usually broken by all, and twenty show that."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import CheckRule, Field, FieldType, ItemList, TableClass
 from rowsmith.manage.header_words import header_words, name_words, split_words
-from rowsmith.mapping.target_schema import Slot, read_slots, record_schema
+from rowsmith.mapping.target.slots import Slot, read_slots, record_schema
 from rowsmith.store.class_file import FIELD_SCHEMA_OPTION
 
 _FIGURES = ("money", "number", "integer")

@@ -14,7 +14,7 @@ from rowsmith.core.table_class import TableClass
 from rowsmith.manage.blueprints import check_blueprint
 from rowsmith.manage.gates import require_lint, try_on_empty_table
 from rowsmith.manage.inputs import given_text
-from rowsmith.mapping.target_schema import read_slots, record_schema
+from rowsmith.mapping.target.slots import read_slots, record_schema
 from rowsmith.sandbox import Sandbox, open_sandbox
 from rowsmith.store import MapperKey, Store
 from rowsmith.store.class_file import check_class

@@ -3,7 +3,7 @@
 import msgspec
 
 from rowsmith.core.errors import MapperError
-from rowsmith.mapping.lint import lint_script
+from rowsmith.mapping.script.lint import lint_script
 from rowsmith.sandbox import Sandbox
 from rowsmith.store import Trial
 from rowsmith.store.versions import VersionFile

@@ -3,8 +3,8 @@
 import re
 from itertools import islice, product
 
-from rowsmith.mapping.binding_names import CENTS
-from rowsmith.mapping.target_schema import Slot
+from rowsmith.mapping.target.names import CENTS
+from rowsmith.mapping.target.slots import Slot
 
 Words = tuple[str, ...]
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from rowsmith.core.errors import UsageError
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import TableClass
-from rowsmith.mapping.target_schema import Slot, read_slots, record_schema
+from rowsmith.mapping.target.slots import Slot, read_slots, record_schema
 from rowsmith.output.jsonl import ENCODER
 from rowsmith.output.report import Report
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from rowsmith.core.errors import UsageError
 from rowsmith.core.page import SHEET_COLUMN_WIDTH, Page
 from rowsmith.document.sheet.cells import cell_text
-from rowsmith.mapping.target_schema import Slot
+from rowsmith.mapping.target.slots import Slot
 from rowsmith.output.export import RECORD_HEADER
 from rowsmith.output.jsonl import RECORDS
 from rowsmith.output.sheets import LIST_SEPARATOR

@@ -10,8 +10,8 @@ from msgspec import Struct
 from rowsmith.core.page import Document
 from rowsmith.core.table import Json
 from rowsmith.document import read_document
-from rowsmith.mapping.published_fields import value_at
-from rowsmith.mapping.target_schema import Path, Slot
+from rowsmith.mapping.published.fields import value_at
+from rowsmith.mapping.target.slots import Path, Slot
 from rowsmith.output.export import CHECKS_SHEET, RECORD_HEADER
 from rowsmith.output.report import Change
 from rowsmith.output.sheets import MAIN_SHEET, Exported, Layout, flattened

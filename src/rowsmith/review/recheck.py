@@ -12,11 +12,11 @@ from rowsmith.core.spec import Entry
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import TableClass
 from rowsmith.document import read_document
-from rowsmith.drafter import Drafter
-from rowsmith.mapping.published_fields import FieldReader, row_items
+from rowsmith.mapping.published.fields import FieldReader, row_items
 from rowsmith.mapping.target import Target
 from rowsmith.output.folder import OutputFolder
 from rowsmith.output.report import Report
+from rowsmith.pipeline.drafter import Drafter
 from rowsmith.review.corrections import Corrected
 from rowsmith.review.documents import Original, store_of
 from rowsmith.table.roles import Vocabulary

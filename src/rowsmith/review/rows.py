@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import Struct
 
 from rowsmith.core.table import Json
-from rowsmith.mapping.published_fields import value_at
-from rowsmith.mapping.target_schema import Path
+from rowsmith.mapping.published.fields import value_at
+from rowsmith.mapping.target.slots import Path
 from rowsmith.output.places import Place, Places, RecordPlaces
 
 Spot = tuple[int, int, float, float, float, float, str]

@@ -15,11 +15,11 @@ from rowsmith.core.result import Finding, MapperUse
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Table
 from rowsmith.core.table_class import TableClass
-from rowsmith.mapping.emit import emit_script
-from rowsmith.mapping.lint import lint_script
 from rowsmith.mapping.published import Mapped, parse_reply
+from rowsmith.mapping.script.emit import emit_script
+from rowsmith.mapping.script.lint import lint_script
+from rowsmith.mapping.script.terms import Terms, disagreement, terms_of
 from rowsmith.mapping.target import Target, bind_target
-from rowsmith.mapping.terms import Terms, disagreement, terms_of
 from rowsmith.sandbox import Sandbox
 from rowsmith.store import MapperKey, MapperVersion, Store, Trial
 

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from rowsmith.core.errors import UsageError
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import FieldType, TableClass
-from rowsmith.mapping.binding_names import CENTS, Rank, meanings_of, same_name, words_of
-from rowsmith.mapping.binding_signs import (
+from rowsmith.mapping.target.names import CENTS, Rank, meanings_of, same_name, words_of
+from rowsmith.mapping.target.signs import (
     SIDES,
     SIGNED_FORMS,
     Form,
@@ -20,7 +20,7 @@ from rowsmith.mapping.binding_signs import (
     names_a_direction,
     sign_form,
 )
-from rowsmith.mapping.target_schema import Path, Slot, read_slots
+from rowsmith.mapping.target.slots import Path, Slot, read_slots
 
 SIGNED_FIELD = "amount"
 """The field of a ledger that holds the signed amount."""

@@ -10,17 +10,17 @@ from msgspec.structs import replace
 
 from rowsmith.agents.attempt import Attempt, improves
 from rowsmith.checks.verdict import check_kind
-from rowsmith.compiler import Compiler
 from rowsmith.core.errors import DocumentError
 from rowsmith.core.job import FileAnswers, Job
 from rowsmith.core.page import Document
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Finding, Result
 from rowsmith.document import read_document
-from rowsmith.drafter import Drafter
-from rowsmith.publisher import Publisher
+from rowsmith.pipeline.compiler import Compiler
+from rowsmith.pipeline.drafter import Drafter
+from rowsmith.pipeline.publisher import Publisher
+from rowsmith.pipeline.source import Source
 from rowsmith.sandbox import open_sandbox
-from rowsmith.source import Source
 from rowsmith.store import MapperKey, Store
 from rowsmith.table.roles import Vocabulary
 

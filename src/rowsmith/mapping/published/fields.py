@@ -6,10 +6,10 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from rowsmith.core.table import Json
-from rowsmith.mapping.binding import Binding
-from rowsmith.mapping.emit_record import fallback
+from rowsmith.mapping.script.record import fallback
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.target_schema import Path, Slot
+from rowsmith.mapping.target.binding import Binding
+from rowsmith.mapping.target.slots import Path, Slot
 
 # A JSON number keeps 15 digits, so below this it loses none of an amount with up to four decimals.
 _EXACT_BELOW = 1e11

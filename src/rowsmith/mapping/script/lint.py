@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rowsmith.mapping.emit_layout import LINE_LENGTH
+from rowsmith.mapping.script.layout import LINE_LENGTH
 
 ALLOWED_IMPORTS = frozenset(
     {"collections", "dataclasses", "datetime", "decimal", "functools", "itertools", "json", "math", "re"}

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterable, Sequence
 
 from rowsmith.core.spec import Spec
-from rowsmith.mapping.emit_layout import literal, statement
-from rowsmith.mapping.emit_library import borrow, global_names, texts_in
-from rowsmith.mapping.emit_record import RecordWriter
 from rowsmith.mapping.expression import parse
+from rowsmith.mapping.script.layout import literal, statement
+from rowsmith.mapping.script.library import borrow, global_names, texts_in
+from rowsmith.mapping.script.record import RecordWriter
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.target_schema import Slot
-from rowsmith.mapping.target_steps import mentions
+from rowsmith.mapping.target.mentions import mentions
+from rowsmith.mapping.target.slots import Slot
 
 _DOCSTRING = '''"""Map one shape of table to records.
 

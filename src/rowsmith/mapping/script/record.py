@@ -1,9 +1,9 @@
 """The expression that builds a record from the class's fields."""
 
 from rowsmith.core.spec import Spec
-from rowsmith.mapping.binding import Binding
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.target_schema import Slot
+from rowsmith.mapping.target.binding import Binding
+from rowsmith.mapping.target.slots import Slot
 
 _FORMS = {"debit": "debit_of", "credit": "credit_of", "unsigned": "size_of", "negated": "opposite_of"}
 _MISSING = "None"

@@ -11,10 +11,10 @@ from rowsmith.core.errors import MapperError
 from rowsmith.core.result import Provenance
 from rowsmith.core.spec import Entry, Spec
 from rowsmith.core.table import Json, LeftOut, Table
-from rowsmith.mapping.provenance import Cells, Locator
-from rowsmith.mapping.published_fields import FieldReader, row_items
+from rowsmith.mapping.published.fields import FieldReader, row_items
+from rowsmith.mapping.published.provenance import Cells, Locator
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.target_schema import Path
+from rowsmith.mapping.target.slots import Path
 
 
 class MappedRecord(BaseModel):

@@ -5,9 +5,9 @@ from msgspec import Struct
 from rowsmith.core.grid import Cell
 from rowsmith.core.spec import Entry, Spec
 from rowsmith.core.table import Json, Row, Table
-from rowsmith.mapping.binding import Binding
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.target_steps import mentions
+from rowsmith.mapping.target.binding import Binding
+from rowsmith.mapping.target.mentions import mentions
 
 Cells = tuple[Cell, ...]
 _PRINTED_AS = {"money": ("money", "number"), "date": ("date",)}

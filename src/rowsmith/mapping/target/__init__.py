@@ -14,9 +14,9 @@ from rowsmith.core.job import Job
 from rowsmith.core.spec import Spec
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import TableClass
-from rowsmith.mapping.binding import SIGNED_FIELD, Binder, Binding, field_schema
-from rowsmith.mapping.binding_names import same_name
-from rowsmith.mapping.target_schema import Path, Slot, read_slots, record_schema
+from rowsmith.mapping.target.binding import SIGNED_FIELD, Binder, Binding, field_schema
+from rowsmith.mapping.target.names import same_name
+from rowsmith.mapping.target.slots import Path, Slot, read_slots, record_schema
 
 _COLUMN_READERS = {"money": "to_money({}, context)", "date": "to_date({}, context)"}
 

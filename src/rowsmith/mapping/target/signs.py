@@ -4,8 +4,8 @@ import re
 from typing import Any, Literal
 
 from rowsmith.core.table_class import Field
-from rowsmith.mapping.binding_names import words_of
-from rowsmith.mapping.target_schema import Slot
+from rowsmith.mapping.target.names import words_of
+from rowsmith.mapping.target.slots import Slot
 
 Form = Literal["same", "debit", "credit", "unsigned", "negated", "direction"]
 

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from rowsmith.checks.coverage import left_out_lines, page_numbers, printed_values
 from rowsmith.checks.schema import SchemaCheck
 from rowsmith.checks.verdict import class_checks, settle
-from rowsmith.compiler import Compiler, MapperRun
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Check, Finding, Result
 from rowsmith.core.spec import Entry
 from rowsmith.core.table_class import TableClass
 from rowsmith.mapping.published import Assembled, Mapped, assemble
+from rowsmith.mapping.script.terms import Terms
 from rowsmith.mapping.target import Target
-from rowsmith.mapping.terms import Terms
+from rowsmith.pipeline.compiler import Compiler, MapperRun
 
 _UNPROVEN = Finding(
     "unproven", "The document prints too little to prove its rows complete, and --require verified was given."

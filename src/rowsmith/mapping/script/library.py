@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rowsmith.core.errors import MapperError
 
-_MAPPING = Path(__file__).resolve().parent
+_MAPPING = Path(__file__).resolve().parents[1]
 _PACKAGE = _MAPPING.parent
 
 
@@ -121,7 +121,7 @@ def _modules() -> dict[str, _Module]:
     paths = [
         _PACKAGE / "core" / "values.py",
         *sorted(_MAPPING.glob("readers/*.py")),
-        _MAPPING / "target_values.py",
+        _MAPPING / "target" / "conversions.py",
     ]
     names = [".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts) for path in paths]
     return {

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from rowsmith.core.table_class import Field
-from rowsmith.mapping.target_schema import Slot
+from rowsmith.mapping.target.slots import Slot
 
 Words = tuple[str, ...]
 Rank = tuple[int, int, int]

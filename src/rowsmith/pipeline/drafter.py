@@ -13,10 +13,10 @@ from rowsmith.core.job import FileAnswers
 from rowsmith.core.page import Document
 from rowsmith.core.reading import Plan, Reading
 from rowsmith.core.result import Check, Finding
-from rowsmith.mapping.emit_record import fallback
 from rowsmith.mapping.planner import make_plan, plan_reading
+from rowsmith.mapping.script.record import fallback
 from rowsmith.mapping.target import Target
-from rowsmith.publisher import document_checks
+from rowsmith.pipeline.publisher import document_checks
 from rowsmith.table.flat.forms import is_single_spaced
 from rowsmith.table.grids import survey_document
 from rowsmith.table.reader import header_guide, read_tables
