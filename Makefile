@@ -9,13 +9,17 @@ PYTHON ?= python3
 BIN := $(VENV)/bin
 endif
 
+MODEL_TESTS := tests/agents/test_weak_model.py
+
 .PHONY: demo test lint bench cache setup
 
 demo: $(VENV)/installed
 	"$(BIN)/rowsmith" extract examples/statement.pdf --class bank-statement
 
+# A model server on the same machine needs every core, so its tests run last and alone.
 test: setup
-	"$(BIN)/python" -m pytest --numprocesses auto --dist loadgroup $(ARGS)
+	"$(BIN)/python" -m pytest --numprocesses auto --dist loadgroup --ignore $(MODEL_TESTS) $(ARGS)
+	"$(BIN)/python" -m pytest $(MODEL_TESTS)
 
 lint: setup
 	"$(BIN)/ruff" check .
