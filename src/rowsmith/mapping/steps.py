@@ -6,9 +6,7 @@ from functools import lru_cache
 
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.table_class import Field, TableClass
-from rowsmith.mapping.expression import parse
-
-_AMBIENT = frozenset({"row", "context", "earlier"})
+from rowsmith.mapping.expression import AMBIENT, HAS, parse
 
 
 def quoted(*texts: str) -> str:
@@ -33,14 +31,14 @@ def _pruned(node: ast.expr, present: frozenset[str]) -> ast.expr:
     """An expression without the parts that depend on fields that this table lacks."""
     nothing = ast.Constant(None)
     if isinstance(node, ast.Name):
-        return node if node.id in present or node.id in _AMBIENT else nothing
+        return node if node.id in present or node.id in AMBIENT else nothing
     if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name):
         return node
     name = node.func.id
     arguments = [_pruned(argument, present) for argument in node.args]
     kept = [argument for argument in arguments if not _is_none(argument)]
     lost = len(kept) < len(arguments)
-    if name == "has":
+    if name == HAS:
         return nothing if lost else ast.Constant(True)
     if name in ("first_of", "any_of", "meaning"):
         fixed = 2 if name == "meaning" else 0

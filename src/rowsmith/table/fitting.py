@@ -7,13 +7,11 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rowsmith.core.blueprint import Blueprint, shape_id
+from rowsmith.core.blueprint import Blueprint, masked, shape_id
 from rowsmith.core.grid import Column, Grid, GridLine
 from rowsmith.core.phrases import tokens
 from rowsmith.table.roles import Vocabulary
 
-# Dates, amounts and long numbers in a header are the document's, not the layout's.
-_FIGURES = re.compile(r"\d[\d.,/:-]+\d")
 _LOOK_ALIKE_WORDS = 8
 _ONES_SHARE = 0.7
 # Two grids with the same roles in the same places are one shape if they have at least this many columns.
@@ -44,7 +42,7 @@ def is_unnamed(header: str) -> bool:
 def name_columns(columns: Sequence[Column]) -> tuple[str, ...]:
     names: list[str] = []
     for place, column in enumerate(columns, 1):
-        printed = _FIGURES.sub("#", f"{column.group} {column.header}".strip())
+        printed = masked(f"{column.group} {column.header}".strip())
         name = printed or f"Column {place} ({column.type})"
         count = 1
         while name in names:
@@ -111,7 +109,7 @@ def _draft(grid: Grid, headers: tuple[str, ...], vocabulary: Vocabulary, misread
     named = [at for at, header in enumerate(headers) if not is_unnamed(header)]
     groups: dict[str, tuple[str, ...]] = {}
     for column, header in zip(grid.columns, headers, strict=True):
-        if not is_unnamed(header) and (group := _FIGURES.sub("#", column.group)):
+        if not is_unnamed(header) and (group := masked(column.group)):
             groups[group] = (*groups.get(group, ()), header)
     roles = vocabulary.assign([headers[at] for at in named], [types[at] for at in named], misread)
     return Blueprint(headers, types, roles, groups)
@@ -121,7 +119,8 @@ def _replay(decision: Blueprint, draft: Blueprint) -> Blueprint:
     """A stored decision under this document's spelling of the same headers."""
     spelling = dict(zip(decision.headers, draft.headers, strict=True))
     roles = {spelling.get(header, header): role for header, role in decision.roles.items()}
-    return replace(decision, headers=draft.headers, types=draft.types, roles=roles)
+    unused = tuple(spelling.get(header, header) for header in decision.unused)
+    return replace(decision, headers=draft.headers, types=draft.types, roles=roles, unused=unused)
 
 
 def fit_grids(

@@ -3,7 +3,7 @@
 The option `columns` names the field that holds the column, for a field that is derived from another.
 """
 
-from rowsmith.core.blueprint import RULES
+from rowsmith.core.blueprint import PERSON, RULES
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Check, Finding, Question
 from rowsmith.core.table import Table
@@ -17,10 +17,14 @@ _COULD_FILL = {"date": ("date",), "money": ("money", "number"), "number": ("numb
 def _unexplained(table: Table) -> dict[str, str]:
     """The type of each column of dates or figures that neither the rules nor a person has explained."""
     blueprint = table.blueprint
+    if blueprint.author not in (RULES, PERSON):
+        return {}
     return {
         header: kind
         for header, kind in zip(blueprint.headers, blueprint.types, strict=True)
-        if header not in blueprint.roles and kind in ("date", "money", "number") and blueprint.author == RULES
+        if header not in blueprint.roles
+        and kind in ("date", "money", "number")
+        and header not in blueprint.unused
     }
 
 
