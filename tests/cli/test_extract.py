@@ -139,3 +139,10 @@ def test_interrupt_gives_one_line_and_its_own_exit_status(monkeypatch):
 def test_failure_names_its_file_once(tmp_path):
     (tmp_path / "void.pdf").touch()
     assert extract(tmp_path / "void.pdf").stderr.count("void.pdf") == 1
+
+
+def test_values_that_are_set_reach_the_records_and_not_the_store(tmp_path):
+    run = extract(STATEMENT, "--set", "account=Quill-4471", "--store", tmp_path)
+    assert json.loads(run.stdout.splitlines()[0])["account"] == "Quill-4471"
+    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*.*") if path.is_file())
+    assert b"Xxxxx-1111" in stored and b"Quill" not in stored

@@ -86,3 +86,47 @@ def test_moved_file_is_named_and_its_held_records_stay(desk):
 def test_document_without_a_question_is_pointed_to_accept(misprinted):
     assert "rowsmith accept" in misprinted.run("answer", "misprinted.pdf", "dmy").stderr
     assert "Did you mean 'misprinted.pdf'" in misprinted.run("answer", "misprinted", "dmy").stderr
+
+
+def whole_rents(*rents):
+    rows = [
+        f"10{at};{name};{rent}"
+        for at, (name, rent) in enumerate(zip(("Ana Ost", "Bo Lind", "Cy Marr"), rents, strict=True))
+    ]
+    return "\n".join(["Unit;Tenant;Rent", *rows, ""])
+
+
+def test_point_before_three_digits_is_asked_about_where_no_cents_are_printed(desk):
+    desk.put("roll.csv", whole_rents("1.250", "950", "1.100"))
+    assert desk.extract(table_class="rent-roll").exit_code == 3
+    assert desk.run("answer", "roll.csv", ",").exit_code == 0
+    assert [record["rent_charge"] for record in desk.lines("records", "roll.csv")] == [1250, 950, 1100]
+
+
+@pytest.mark.parametrize(
+    ("rents", "asked"),
+    [
+        (("1,250", "950", "1,100"), False),
+        (("1.250", "0.950", "1.100"), False),
+        (("1,250", "0,950", "1,100"), True),
+        (("1.250", "950", "1.100.000"), True),
+    ],
+)
+def test_other_figures_decide_whether_the_decimal_mark_is_asked_about(desk, rents, asked):
+    desk.put("roll.csv", whole_rents(*rents))
+    desk.extract(table_class="rent-roll")
+    assert ("decimal_mark" in [question["kind"] for question in questions(desk, "roll.csv")]) == asked
+
+
+def test_column_that_was_empty_when_its_layout_was_answered_is_asked_about_later(desk):
+    def roll(*figures):
+        names = ["Ana Ost", "Bo Lind", "Cy Marr", "Di Venn"]
+        units = [[f"10{at}", name, 1400.5 + at, 35.5 + at, *figures] for at, name in enumerate(names)]
+        return [["Rent Roll"], [], ["Unit", "Tenant", "Rent", "Zorp", "Quux"], *units]
+
+    desk.put_sheet("march.xlsx", roll())
+    desk.extract(table_class="rent-roll")
+    assert desk.run("answer", "march.xlsx", "none").exit_code == 0
+    desk.put_sheet("april.xlsx", roll(1500.5))
+    desk.extract(table_class="rent-roll")
+    assert [question["choices"] for question in questions(desk, "april.xlsx")] == [["Quux"]]

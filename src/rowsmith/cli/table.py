@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from rowsmith.cli import options
-from rowsmith.cli.terminal import printable, stdout, tell
-from rowsmith.core.errors import DocumentError, UsageError
+from rowsmith.cli.terminal import EXIT_FAILED, printable, stdout, tell
+from rowsmith.core.errors import DocumentError, RowsmithError, UsageError, internal_fault
 from rowsmith.core.job import ModelSettings
 
 if TYPE_CHECKING:
@@ -24,12 +24,11 @@ STDIN_NAME = "stdin.txt"
 def table(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[PATH]...", help="Files or folders. With none, or `-`, text is read from stdin."
-        ),
+        typer.Argument(metavar="PATH", help="Files or folders. With none, or `-`, text is read from stdin."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", metavar="DIR", help="Write DIR/NAME.FORMAT for each file.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="Write DIR/NAME.FORMAT for each file."),
     ] = None,
     format: Annotated[
         Format | None, typer.Option("--format", help="By default CSV, or a drawn table on a terminal.")
@@ -53,8 +52,6 @@ def table(
       rowsmith table inbox/ -o out/ --format json
       rowsmith table < pasted.txt > table.csv
     """
-    from rowsmith.tabulate import tabulate
-
     limits = {"max_calls": max_calls, "max_tokens": max_tokens, "calls_per_minute": calls_per_minute}
     settings = options.model_settings(
         model, base_url, None, "auto", timeout=model_timeout, critique=critique, **limits
@@ -64,7 +61,7 @@ def table(
     inputs = _inputs(paths or [], out)
     for index, source in enumerate(inputs):
         try:
-            found = tabulate(source.name, source.read(), password)
+            found = _tabulated(source, password)
         except DocumentError as error:
             tell(f"Error: {error}", "red")
             failed = True
@@ -82,7 +79,19 @@ def table(
             with stdout() as stream:
                 stream.write(between + _encoded(source.name, found, format))
     if failed:
-        raise typer.Exit(1)
+        raise typer.Exit(EXIT_FAILED)
+
+
+def _tabulated(source: "Input", password: str | None) -> "Tabulation":
+    from rowsmith.tabulate import tabulate
+
+    try:
+        return tabulate(source.name, source.read(), password)
+    except RowsmithError:
+        raise
+    except Exception as error:
+        fault = internal_fault(error)
+        raise DocumentError(fault.cause, f"{source}: {fault}") from error
 
 
 def _improver(settings: ModelSettings) -> "Callable[[str, Tabulation], Tabulation]":

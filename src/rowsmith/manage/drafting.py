@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rowsmith.core.table import Json
 from rowsmith.core.table_class import CheckRule, Field, FieldType, ItemList, TableClass
 from rowsmith.manage.header_words import header_words, name_words, split_words
+from rowsmith.mapping.expression import AMBIENT
 from rowsmith.mapping.target.slots import Slot, read_slots, record_schema
 from rowsmith.store.class_file import FIELD_SCHEMA_OPTION
 
@@ -31,7 +32,7 @@ _LABELS = {
     "aside": ("tax", "vat", "gst", "shipping", "freight", "delivery", "handling", "discount", "rounding"),
 }
 # The names that a spec's expressions give to other things.
-_RESERVED = frozenset({"row", "context", "earlier", "table"})
+_RESERVED = AMBIENT | {"table"}
 # The items of a row's own list are a label and a figure. Anything wider is a table.
 _ITEM_WIDTH = 2
 

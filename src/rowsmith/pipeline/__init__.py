@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rowsmith.agents.attempt import Attempt, improves
 from rowsmith.checks.verdict import check_kind
 from rowsmith.core.errors import DocumentError
-from rowsmith.core.job import FileAnswers, Job
+from rowsmith.core.job import Job
 from rowsmith.core.page import Document
 from rowsmith.core.reading import Plan
 from rowsmith.core.result import Finding, Result
@@ -62,7 +62,8 @@ class Pipeline:
         """A fault of the document gives a failed result. Faults of the job, store or sandbox are raised."""
         result = Result(name, self.table_class.name, "failed", hashlib.sha256(data).hexdigest())
         client, author = self._agents() if self._settings else (None, None)
-        drafter = Drafter(self._vocabulary, self._target, self._answers(result.sha256))
+        answers = self.job.answers.over(self._store.file_answers(result.sha256))
+        drafter = Drafter(self._vocabulary, self._target, answers)
         self._sandbox.warm()
         try:
             document = read_document(name, data, password=password)
@@ -81,13 +82,6 @@ class Pipeline:
         if client is None:
             return result
         return replace(result, usage=client.usage, warnings=(*client.warnings, *result.warnings))
-
-    def _answers(self, sha256: str) -> FileAnswers:
-        """What the job says, else what a person once answered for this very file."""
-        given, stored = self.job.answers, self._store.file_answers(sha256)
-        return FileAnswers(
-            *(getattr(given, name) or getattr(stored, name) for name in FileAnswers.__struct_fields__)
-        )
 
     @cached_property
     def _endpoint(self) -> "Endpoint":

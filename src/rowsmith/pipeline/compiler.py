@@ -162,7 +162,12 @@ class Compiler:
             key,
             script=script,
             spec=spec,
-            target={"schema": job.schema, "notes": job.notes, "maps": job.maps, "sets": job.sets},
+            target={
+                "schema": job.schema,
+                "notes": job.notes,
+                "maps": job.maps,
+                "sets": self.target.stand_ins(),
+            },
             headers=headers,
             author=name,
             origin="compiled",

@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from rowsmith.agents.attempt import Attempt, Proposal
+from rowsmith.checks.decimal_mark import open_decimal_mark
 from rowsmith.checks.verdict import class_checks, settle
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.job import FileAnswers
@@ -17,6 +18,7 @@ from rowsmith.mapping.planner import make_plan, plan_reading
 from rowsmith.mapping.script.record import fallback
 from rowsmith.mapping.target import Target
 from rowsmith.pipeline.publisher import document_checks
+from rowsmith.table.cells import find_decimal_mark
 from rowsmith.table.flat.forms import is_single_spaced
 from rowsmith.table.grids import survey_document
 from rowsmith.table.reader import header_guide, read_tables
@@ -30,6 +32,7 @@ class Drafter:
         self._vocabulary, self._class = vocabulary, vocabulary.table_class
         self._target, self._answers = target, answers
         self._pasted: tuple[str, ...] = ()
+        self._decimal_mark: str | None = None
 
     def propose(self, document: Document, decided: Mapping[str, Blueprint]) -> Proposal:
         if is_single_spaced(document):
@@ -38,7 +41,8 @@ class Drafter:
             laid = lay_out(document, [word for field in self._class.fields.values() for word in field.words])
             self._pasted = laid.warnings[len(document.warnings) :]
             document = replace(laid, warnings=document.warnings)
-        survey = survey_document(document, self._answers.decimal_mark, header_guide(self._vocabulary))
+        self._decimal_mark = self._answers.decimal_mark or find_decimal_mark(document)
+        survey = survey_document(document, self._decimal_mark or ".", header_guide(self._vocabulary))
         return Proposal(survey, decided)
 
     def plan(self, proposal: Proposal) -> tuple[Reading, Plan]:
@@ -46,7 +50,8 @@ class Drafter:
         judge = partial(class_checks, table_class=self._class)
         plan = plan_reading(reading, self._vocabulary, self._answers, judge)
         unread = (Finding("unread-content", warning) for warning in proposal.survey.document.warnings)
-        doubts, warnings = (*plan.reading.doubts, *unread), plan.reading.warnings + self._pasted
+        unmarked = [] if self._decimal_mark else open_decimal_mark(plan.reading, self._class)
+        doubts, warnings = (*plan.reading.doubts, *unread, *unmarked), plan.reading.warnings + self._pasted
         return reading, self._targeted(
             replace(plan, reading=replace(plan.reading, doubts=doubts, warnings=warnings))
         )

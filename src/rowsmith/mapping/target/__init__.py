@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-import math
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Any
 
 from msgspec import Struct
 
@@ -16,6 +14,7 @@ from rowsmith.core.table import Json
 from rowsmith.core.table_class import TableClass
 from rowsmith.mapping.target.binding import SIGNED_FIELD, Binder, Binding, field_schema
 from rowsmith.mapping.target.names import same_name
+from rowsmith.mapping.target.settings import setting, stand_in
 from rowsmith.mapping.target.slots import Path, Slot, read_slots, record_schema
 
 _COLUMN_READERS = {"money": "to_money({}, context)", "date": "to_date({}, context)"}
@@ -43,6 +42,11 @@ class Target(Struct, frozen=True):
     def rows(self) -> Slot:
         """The slot whose children hold one row's values: the list of rows, or else the record itself."""
         return next((slot for slot in self.root.walk() if slot.path == self.rows_path), self.root)
+
+    def stand_ins(self) -> dict[str, str]:
+        """What the store keeps in place of the values of `--set`, which may be names, dates or amounts."""
+        slots = {slot.dotted: slot for slot in self.root.walk() if not slot.is_object}
+        return {name: stand_in(slots[name], value) for name, value in self.settings.items()}
 
     def column_steps(self, headers: Sequence[str]) -> dict[str, str]:
         """Spec steps for the properties that a printed column fills."""
@@ -140,7 +144,7 @@ def bind_target(table_class: TableClass, job: Job, *, open_ended: bool = False) 
         root=root,
         bindings=tuple(bindings),
         rows_path=rows.path if rows else (),
-        settings={name: _setting(slots[name], text) for name, text in job.sets.items()},
+        settings={name: setting(slots[name], text) for name, text in job.sets.items()},
         drops={name: reason for name, reason in drops.items() if name not in placed},
         offered=tuple(binder.fields),
         own=schema == field_schema(table_class),
@@ -214,30 +218,3 @@ def _check_options_used(job: Job, bindings: list[Binding]) -> None:
             raise UsageError(
                 "map", f"{name} is in a list that nothing fills. Give the list a source with --map."
             )
-
-
-def _setting(slot: Slot, text: str) -> Any:
-    """The value of a `--set`, in the type that the schema gives its field."""
-    for value in slot.enum:
-        if str(value).casefold() == text.casefold():
-            return value
-    if text == "null" and slot.nullable:
-        return None
-    try:
-        value = json.loads(text.lower() if text in ("True", "False") else text)
-    except ValueError:
-        value = text
-    kinds = {
-        bool: ("boolean",),
-        int: ("integer", "number"),
-        float: ("number",),
-        list: ("array",),
-        dict: ("object",),
-    }
-    finite = not isinstance(value, float) or math.isfinite(value)
-    if not slot.enum and finite and set(kinds.get(type(value), ())) & set(slot.types):
-        return value
-    if not slot.enum and slot.takes("string"):
-        return text
-    wanted = " or ".join(map(str, slot.enum or slot.types))
-    raise UsageError("set", f"--set {slot.dotted}={text}: the schema wants {wanted} there.")
