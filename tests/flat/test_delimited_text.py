@@ -51,6 +51,8 @@ CASES = {
         "1, 2031-03-04 09:30\n2, 2031-03-05 10:00",
         [["1", "2031-03-04 09:30"], ["2", "2031-03-05 10:00"]],
     ),
+    "code fence": ("```csv\na,b\n1,2\n```\n", [["a", "b"], ["1", "2"]]),
+    "terminal colours": ("a,b\n\x1b[32m1,2\x1b[0m", [["a", "b"], ["1", "2"]]),
     "tabs": ("a b\tc\n1,200\t3", [["a b", "c"], ["1,200", "3"]]),
     "markdown": ("| a | b |\n|---|--:|\n| x y | 2 |", [["a", "b"], ["x y", "2"]]),
     "thousands are not delimiters": (
@@ -84,6 +86,14 @@ def test_wide_rows_of_figures_that_end_in_a_word_are_delimited():
 
 def test_first_row_with_a_figure_is_not_a_header():
     assert [read_tables("a.csv", text)[0].header_rows for text in (b"a,b\n1,2", b"a,0\n1,2")] == [1, 0]
+
+
+def test_title_above_the_header_is_a_header_row():
+    assert read_tables("a.csv", b"Spring report\na,b\n1,2\n3,4")[0].header_rows == 2
+
+
+def test_line_that_names_the_delimiter_is_obeyed_and_left_out():
+    assert grid_of(read_tables("a.csv", b"sep=,\na;b,c\n1;2,3")[0]) == [["a;b", "c"], ["1;2", "3"]]
 
 
 def test_quote_that_swallows_the_file_is_refused_by_name():

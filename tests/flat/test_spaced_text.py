@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from rowsmith.core.errors import DocumentError
+from rowsmith.table.flat import pasted
 from rowsmith.table.grounding import grid_of
 from rowsmith.tabulate import read_tables, tabulate
 
@@ -24,7 +26,7 @@ ACCOUNTS = [
     ["Total", "$ 4,989", "$ 3,945"],
 ]
 TRIAL = [
-    ["Plot", "Height (cm)", "Yield (kg)", "p value"],
+    ["Site", "Height (cm)", "Yield (kg)", "p value"],
     ["North field", "41.2 ± 3.1", "12 (8–15)", "0.04"],
     ["Lower terrace", "38.0 ± 2.2", "9 (7–14)", "<0.001"],
     ["Orchard", "44.9 ± 4.0", "15 (11–19)", "0.31"],
@@ -86,6 +88,18 @@ def test_rows_beyond_the_sample_are_cut_like_it():
         for n in range(1, 700)
     ]
     assert grids(flatten([DELIVERIES[0], *rows])) == [[DELIVERIES[0], *rows]]
+
+
+def test_paragraph_in_a_row_stays_whole_and_the_row_is_still_cut():
+    grid = [row.copy() for row in TRIAL]
+    grid[2][0] = "Lower terrace " + "by the old wall and " * 400 + "gate"
+    assert grids(flatten(grid)) == [grid]
+
+
+def test_text_past_the_limit_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr(pasted, "MAX_WORDS", 20)
+    with pytest.raises(DocumentError, match=r"pasted\.txt has more than 20 words"):
+        grids(flatten(DELIVERIES))
 
 
 def test_cell_names_its_line_and_place():

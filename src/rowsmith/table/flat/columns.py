@@ -1,187 +1,159 @@
 """Cut rows so that each column's cells resemble one another.
 
-Each round scores every possible cell by how like it is to what the other rows put in that column, and
+Each round scores every likely cell by how like it is to what the other rows put in that column, and
 then weighs every way to cut each row again. A row never vouches for itself.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 
 import numpy as np
 
-from rowsmith.table.flat.lattice import Cut, Floats, Ints, Lattice
-from rowsmith.table.flat.tokens import FIGURES, Words
-from rowsmith.table.flat.weights import Scale, Weights
+from rowsmith.table.flat.lattice import Cut, Floats, Ints, Lattice, Steps, sums
+from rowsmith.table.flat.spans import Spans
+from rowsmith.table.flat.tokens import Words
+from rowsmith.table.flat.weights import Network
 
-ROUNDS = 3
+ROUNDS = 6
 # Before anything is known of the columns, an empty cell costs this much, and less at the end of a row.
 FIRST_EMPTY_COST = 4.0
 TRAILING_DISCOUNT = 1.0
+# A cell is considered if it has this chance when the first scores are softened by this factor.
+LEAST_CHANCE = 1e-3
+SOFTENING = 0.55
 # The share below which a cell counts as unlike its column.
 RARE = 0.04
-_LENGTHS = (1, 2, 3, 4, 6, 9)
+# What a word among figures costs, or the reverse, in records: it is rarer there than in other tables.
+MIXING_COST = 2.0
+_ROLES = ("when", "figure", "order", "remark", "person", "place", "text")
+
+
+def first_scores(lattice: Lattice) -> Floats:
+    trailing = lattice.target == lattice.last[lattice.row]
+    return np.where(lattice.filled, lattice.gap_score, TRAILING_DISCOUNT * trailing - FIRST_EMPTY_COST)
+
+
+def header_roles(line: Words, odds: Sequence[float], width: int) -> Floats:
+    """For each role and column, the chance that the column's header ends in a word of that role."""
+    lattice = Lattice([odds])
+    steps = lattice.steps(width)
+    chances = steps.chances(first_scores(lattice)[steps.span]).reshape(width, -1)
+    roles = np.array([[token.role == role for token in line] for role in _ROLES])
+    return np.asarray(np.vstack([roles[:, lattice.end - 1] * lattice.filled, ~lattice.filled]) @ chances.T)
 
 
 class Columns:
-    def __init__(self, lines: Sequence[Words], odds: Sequence[Sequence[float]], of_figures: bool) -> None:
-        self._of_figures = float(of_figures)
-        self.lattice = lattice = Lattice(odds)
-        self.filled = lattice.end > lattice.start
-        self._leading = ~self.filled & (lattice.start == 0)
-        self._trailing = ~self.filled & (lattice.end == np.array([len(line) for line in lines])[lattice.row])
-        self._cells = np.flatnonzero(self.filled)
-        rows, starts, ends = (
-            part[self._cells].tolist() for part in (lattice.row, lattice.start, lattice.end)
+    """The likely cells of some rows, for one number of columns."""
+
+    def __init__(
+        self, spans: Spans, roles: Floats, of_figures: bool, of_records: bool, known: Sequence[Cut]
+    ) -> None:
+        """`roles` is as from `header_roles`. `known` holds the cuts of the first rows, if any."""
+        self._spans, width = spans, roles.shape[1]
+        self.steps = steps = _likely_steps(spans.lattice, width, known)
+        column, row, span = steps.column, steps.row, steps.span
+        self.filled, self._rows = spans.lattice.filled[span], spans.lattice.rows
+        self._first_scores = first_scores(spans.lattice)[span]
+        place = [column == 0, column == width - 1, column / width, np.full(len(span), of_figures)]
+        self._fixed = np.vstack([spans.traits[:, span], roles[:, column], place], dtype=np.float32)
+        self._alike = _Aspects(spans.keys[:, span], row, column, width)
+        self._anywhere = _Aspects(spans.keys[:1, span], row, column * 0, 1)
+        words = len(spans.word_rows)
+        self._word_columns = np.repeat(np.arange(width), words)
+        self._words = _Aspects(
+            np.tile(spans.word_keys, width), np.tile(spans.word_rows, width), self._word_columns, width
         )
-        cells = [lines[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
-        self._aspects = {
-            name: _Aspect(keys, lattice.row[self._cells]) for name, keys in _aspects(cells).items()
-        }
-        words = [token for line in lines for token in line]
-        lengths = [len(line) for line in lines]
-        offsets = np.cumsum([0, *lengths])[lattice.row[self._cells]]
-        self._from, self._to = offsets + lattice.start[self._cells], offsets + lattice.end[self._cells]
-        self._word_rows = np.repeat(np.arange(len(lines)), lengths)
-        self._word_aspects = {
-            "words": _Aspect([token.text for token in words], self._word_rows),
-            "word shapes": _Aspect([token.shape for token in words], self._word_rows),
-            "word kinds": _Aspect([token.kind in FIGURES or token.kind for token in words], self._word_rows),
-        }
-        self._figure = np.zeros(len(self.filled))
-        self._figure[self._cells] = [cell[0].kind in FIGURES for cell in cells]
+        self._from, self._to = column * words + spans.start[span], column * words + spans.end[span]
+        self._size, self._is_figure = spans.size[span], spans.is_figure[span] * self.filled
+        self._mixing_cost = MIXING_COST * of_records
+        self._slot = column * (self._rows + 1) + row
 
-    def first_chances(self, width: int, empty_cost: float = FIRST_EMPTY_COST) -> Floats:
-        empty = empty_cost * ~self.filled - TRAILING_DISCOUNT * self._trailing
-        return self.lattice.chances(np.tile(self.lattice.gap_score - empty, (width, 1)))
+    def first_chances(self) -> Floats:
+        return self.steps.chances(self._first_scores)
 
-    def settle(self, width: int, weights: Weights, thorough: bool) -> Floats:
-        """The score of each column and span once the rounds are over.
+    def settle(self, network: Network) -> Floats:
+        """The score of each step once the rounds are over."""
+        scores = self._first_scores
+        for done in range(ROUNDS):
+            scores = self._round(self.steps.chances(scores), done, network)
+        return scores
 
-        The rounds can agree on a mistake, so a thorough search runs longer, and from a second start.
-        """
-        drafts, cells = [weights.drafts] * ROUNDS, [weights.cells] * ROUNDS
-        if not thorough:
-            return self._rounds(self.first_chances(width), drafts + cells)
-        softer = [{name: value / 2 for name, value in weights.cells.items()}]
-        ends = [
-            self._rounds(self.first_chances(width), drafts + cells),
-            self._rounds(self.first_chances(width), drafts * 2 + softer * ROUNDS + cells * 2),
-            self._rounds(self.first_chances(width, TRAILING_DISCOUNT), drafts[:1] + softer + cells),
+    def replay(self, known: Sequence[Cut], network: Network) -> list[Cut]:
+        """Cut the later rows as the first ones are cut."""
+        scores = self._round(self.steps.taken(known) * 1.0, ROUNDS - 1, network)
+        return self.steps.cuts(self.steps.best(scores))[len(known) :]
+
+    def scores(self, traits: Floats, network: Network) -> Floats:
+        return self._first_scores + network.score(traits)
+
+    def likeness(self, chances: Floats) -> Floats:
+        """For each aspect and step, the share of the other rows whose cell in that column is alike."""
+        count, _ = self._alike.seen(chances)
+        return count / (self._others(chances)[0] + 0.5)
+
+    def traits(self, chances: Floats, done: int) -> Floats:
+        """The traits of each step, given the chances of the other rows' steps after so many rounds."""
+        everyone, _ = self._others(chances)
+        filled, beside = self._others(chances * self.filled)
+        size, _ = self._others(chances * np.log1p(self._size))
+        count, sameness = self._alike.seen(chances)
+        share = count / (np.where(self.filled, filled, everyone) + 0.5)
+        anywhere = self._anywhere.seen(chances)[0][0]
+        longer = (np.log1p(self._size) - size / (filled + 0.01)) * self.filled
+        seen, seen_anywhere = count[0].clip(max=1) * self.filled, anywhere.clip(max=1) * self.filled
+        fill = (filled + RARE) / (everyone + 2 * RARE)
+        others = [
+            *(seen, seen_anywhere, seen * np.log1p(self._size), seen_anywhere * np.log1p(self._size)),
+            *(longer, abs(longer), 1 - fill, np.log(fill + RARE) * self.filled / 2, beside / 2 - fill),
+            *((1 + filled) ** -0.5, np.full(len(fill), 1 / (1 + done))),
         ]
-        return max(ends, key=lambda scores: self._agreement(scores, weights.cells))
+        habits = [np.log(share + RARE) / 2 + 0.7, sameness * (1 - np.sqrt(share))]
+        return np.vstack([self._fixed, *habits, others, self._belonging(chances)], dtype=np.float32)
 
-    def _rounds(self, chances: Floats, scales: Sequence[Scale]) -> Floats:
-        for scale in scales[:-1]:
-            chances = self.lattice.chances(self.scores(chances, scale))
-        return self.scores(chances, scales[-1])
+    def _round(self, chances: Floats, done: int, network: Network) -> Floats:
+        figures, filled = (self._others(chances * part)[0] for part in (self._is_figure, self.filled))
+        unlike = np.where(self._is_figure, filled - figures, figures) / (filled + 0.5) * self.filled
+        return np.asarray(self.scores(self.traits(chances, done), network) - self._mixing_cost * unlike)
 
-    def _agreement(self, scores: Floats, scale: Scale) -> float:
-        """How well the best cuts vouch for one another."""
-        chosen = self.lattice.certain(self.lattice.cuts(self.lattice.best(scores)))
-        return float((self.scores(chosen, scale) * chosen).sum())
+    def _others(self, values: Floats) -> tuple[Floats, Floats]:
+        """For each step, the sum of its column's values in all other rows, and in the two beside it."""
+        slots = sums(self._slot, values, self.steps.width * (self._rows + 1))
+        totals = sums(self.steps.column, values)[self.steps.column]
+        return (totals - slots[self._slot]).clip(min=0), slots[self._slot - 1] + slots[self._slot + 1]
 
-    def replay(self, known: Sequence[Cut], scale: Scale) -> list[Cut]:
-        """Cut the later lines as the first ones are cut."""
-        scores = self.scores(self.lattice.certain(known), scale)
-        return self.lattice.cuts(self.lattice.best(scores))[len(known) :]
-
-    def scores(self, chances: Floats, scale: Scale) -> Floats:
-        total = np.zeros(chances.shape)
-        for name, values in self.emptiness(chances):
-            total += scale.get(name, 0.0) * values
-        likeness = np.zeros((len(chances), len(self._cells)))
-        for name, values in self.likeness(chances):
-            likeness += scale.get(name, 0.0) * values
-        total[:, self._cells] += likeness
-        return total
-
-    def emptiness(self, chances: Floats) -> Iterator[tuple[str, Floats]]:
-        """The traits of every span that do not depend on its words."""
-        row, empty = self.lattice.row, ~self.filled
-        by_row = _sums(row, chances * empty, self.lattice.rows)
-        others = max(0.0, float(chances[0].sum()) - 1)
-        share = ((by_row.sum(axis=1, keepdims=True) - by_row + RARE) / (others + 2 * RARE))[:, row].clip(0, 1)
-        column = np.arange(len(chances))[:, None]
-        yield "gaps", self.lattice.gap_score.clip(min=-30)
-        yield "empty", empty * 1.0
-        yield "empty at the start", self._leading * 1.0
-        yield "empty at the end", self._trailing * 1.0
-        yield "empty first column", empty * (column == 0) * 1.0
-        yield "empty last column", empty * (column == len(chances) - 1) * 1.0
-        yield "empty like others", empty * np.log(share + RARE)
-        yield "filled like others", self.filled * np.log(1 - share + RARE)
-        yield "empty where others are", empty * share
-        yield "gaps among figures", self.lattice.gap_score.clip(min=-30) * self._of_figures
-        yield "empty among figures", empty * self._of_figures
-        yield "empty among few rows", empty / (1 + others) ** 0.5
-        yield "empty at the end like others", self._trailing * np.log(share + RARE)
-        yield "empty further right", empty * column / len(chances)
-        yield "figure in first column", self._figure * (column == 0)
-
-    def likeness(self, chances: Floats) -> Iterator[tuple[str, Floats]]:
-        """The traits of each filled span, by how other rows' cells in the column share its aspects."""
-        cells = chances[:, self._cells]
-        rows = self.lattice.row[self._cells]
-        by_row = _sums(rows, cells, self.lattice.rows)
-        others = (by_row.sum(axis=1, keepdims=True) - by_row)[:, rows] + 0.5
-        for name, aspect in self._aspects.items():
-            count, sameness = aspect.seen(cells)
-            share = count / others
-            yield f"{name} share", np.log(share + RARE)
-            yield f"{name} breaks habit", sameness * (1 - np.sqrt(share))
-            if name == "text":
-                anywhere = count.sum(axis=0).clip(max=1)
-                yield "text seen", count.clip(max=1)
-                yield "text seen in any column", anywhere
-                yield "words of text seen", count.clip(max=1) * (self._to - self._from).clip(max=5)
-                yield "words of text seen in any column", anywhere * (self._to - self._from).clip(max=5)
-        yield from self._belonging(cells)
-
-    def _belonging(self, cells: Floats) -> Iterator[tuple[str, Floats]]:
+    def _belonging(self, chances: Floats) -> Floats:
         """How much a span's words, each by itself, belong in the column."""
-        size = len(self._word_rows) + 1
-        held = (_sums(self._from, cells, size) - _sums(self._to, cells, size)).cumsum(axis=1)[:, :-1]
-        for name, aspect in self._word_aspects.items():
-            count, _ = aspect.seen(held)
-            each = np.log((count + RARE) / (count.sum(axis=0) / len(held) + RARE))
-            totals = np.concatenate([np.zeros((len(held), 1)), each.cumsum(axis=1)], axis=1)
-            yield f"{name} belong", totals[:, self._to] - totals[:, self._from]
+        size = len(self._word_columns) + 1
+        held = (sums(self._from, chances, size) - sums(self._to, chances, size)).cumsum()[:-1]
+        count = self._words.seen(held)[0].reshape(len(self._spans.word_keys), self.steps.width, -1)
+        each = np.log((count + RARE) / (count.mean(axis=1, keepdims=True) + RARE)).reshape(len(count), -1)
+        totals = np.hstack([np.zeros((len(each), 1)), each.cumsum(axis=1)])
+        return np.asarray((totals[:, self._to] - totals[:, self._from]).clip(-12, 12) / 4)
 
 
-class _Aspect:
-    """One way in which cells can be alike."""
-
-    def __init__(self, keys: Sequence[object], rows: Ints) -> None:
-        numbers: dict[object, int] = {}
-        self._value = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
-        self._values = len(numbers)
-        owned, self._own = np.unique(rows * self._values + self._value, return_inverse=True)
-        self._owned = len(owned)
-
-    def seen(self, cells: Floats) -> tuple[Floats, Floats]:
-        """How often other rows have each cell's value in each column, and how uniform each column is."""
-        totals = _sums(self._value, cells, self._values)
-        count = totals[:, self._value] - _sums(self._own, cells, self._owned)[:, self._own]
-        sameness = (totals**2).sum(axis=1) / (totals.sum(axis=1) + 0.5) ** 2
-        return count.clip(min=0), sameness[:, None]
+def _likely_steps(lattice: Lattice, width: int, known: Sequence[Cut]) -> Steps:
+    steps = lattice.steps(width)
+    scores = first_scores(lattice)[steps.span]
+    kept = steps.chances(SOFTENING * scores) > LEAST_CHANCE
+    kept[steps.best(scores)] = True
+    return steps.only(kept | steps.taken(known) if known else kept)
 
 
-def _aspects(cells: Sequence[Words]) -> dict[str, list[object]]:
-    return {
-        "text": [tuple([token.text for token in cell]) for cell in cells],
-        "first word": [cell[0].text for cell in cells],
-        "last word": [cell[-1].text for cell in cells],
-        "shapes": [tuple([token.shape for token in cell]) for cell in cells],
-        "outline": [tuple([kind for kind, _ in groupby([token.kind for token in cell])]) for cell in cells],
-        "first shape": [cell[0].shape for cell in cells],
-        "last shape": [cell[-1].shape for cell in cells],
-        "first kind": [cell[0].kind in FIGURES or cell[0].kind for cell in cells],
-        "length": list(np.searchsorted(_LENGTHS, [len(cell) for cell in cells]).tolist()),
-    }
+class _Aspects:
+    """Some ways in which things in a column can be alike."""
 
+    def __init__(self, keys: Ints, rows: Ints, columns: Ints, width: int) -> None:
+        self._shape = keys.shape
+        self._column = np.arange(len(keys))[:, None] * width + columns
+        groups = len(keys) * width
+        values, self._value = np.unique((keys * groups + self._column).ravel(), return_inverse=True)
+        self._value_column = values % groups
+        owned = self._value.reshape(keys.shape) * (rows.max() + 1) + rows
+        _, self._own = np.unique(owned.ravel(), return_inverse=True)
 
-def _sums(groups: Ints, values: Floats, size: int) -> Floats:
-    """For each column, the sum of its values in each group."""
-    places = groups + size * np.arange(len(values))[:, None]
-    sums = np.bincount(places.ravel(), values.ravel(), size * len(values))
-    return sums.reshape(len(values), size).astype(np.float64, copy=False)
+    def seen(self, chances: Floats) -> tuple[Floats, Floats]:
+        """How often other rows have each thing's value in its column, and how uniform that column is."""
+        chances = np.tile(chances, self._shape[0])
+        totals = sums(self._value, chances)
+        count = totals[self._value] - sums(self._own, chances)[self._own]
+        sameness = sums(self._value_column, totals**2) / (sums(self._value_column, totals) + 0.5) ** 2
+        return count.clip(min=0).reshape(self._shape), sameness[self._column]

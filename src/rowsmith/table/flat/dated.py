@@ -111,10 +111,13 @@ class DatedList:
         named = [
             index
             for index in range(start, len(words) - 1)
-            if words[index].role in ("text", "remark", "when") or words[index].word in _IDENTIFIERS
+            if words[index].role in ("text", "person", "place", "remark", "when")
+            or words[index].word in _IDENTIFIERS
         ]
         end = max(named, default=start) + 1
-        while end < len(words) - 1 and self._odds[end - 1] <= 0 and words[end].role != "figure":
+        while (
+            end < len(words) - 1 and self._odds[end - 1] <= 0 and words[end].role not in ("figure", "order")
+        ):
             end += 1
         return end
 

@@ -7,9 +7,12 @@ from collections.abc import Iterator, Sequence
 from rowsmith.core.grid import Cell, PlainTable
 from rowsmith.document.formats import corrupt
 from rowsmith.document.limits import check_cells
-from rowsmith.table.flat.dialect import Dialect
+from rowsmith.table.flat.dialect import Dialect, named_delimiter
 from rowsmith.table.flat.pieces import Row, piece, plain_table
 from rowsmith.table.sanity import entity
+
+# Titles and notes above the header count as header rows, up to this many in all.
+MAX_HEADER_ROWS = 8
 
 # The line that Markdown and database shells draw under a header.
 _RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*")
@@ -17,7 +20,7 @@ _RULE = re.compile(r"[-=+|: ]*[-=]{3}[-=+|: ]*")
 
 def delimited_table(name: str, lines: Sequence[str], dialect: Dialect) -> PlainTable:
     try:
-        records = list(dialect.rows(lines))
+        records = list(dialect.rows(lines))[1 if named_delimiter(lines) else 0 :]
     except csv.Error as error:
         raise corrupt(name, f"cannot be split into cells ({error})") from error
     check_cells(name, len(records) * max((len(values) for _, values in records), default=0))
@@ -60,5 +63,7 @@ def _find(text: str, line: str, start: int, dialect: Dialect) -> tuple[int, int]
 
 
 def _header_rows(rows: Sequence[Row]) -> int:
-    """A first row is a header unless it holds a figure, a date or an address."""
-    return int(len(rows) > 1 and not any(entity(cell[0].text) for cell in rows[0] if cell))
+    """The first row of several cells ends the header, unless it holds a figure, a date or an address."""
+    top = next((index for index, row in enumerate(rows[:MAX_HEADER_ROWS]) if any(row[1:])), 0)
+    is_header = len(rows) > top + 1 and not any(entity(cell[0].text) for cell in rows[top] if cell)
+    return top + 1 if is_header else 0

@@ -79,12 +79,14 @@ def find_dialect(lines: Sequence[str], declared: bool = False) -> Dialect | None
 
     `declared` says that the file's name calls it delimited, so that a comma needs no more evidence.
     """
-    sample = lines[:SAMPLE_LINES]
+    named = named_delimiter(lines)
+    sample = lines[1 if named else 0 : SAMPLE_LINES]
     text = "\n".join(sample)
+    used = (mark for mark in DELIMITERS if mark in text)
+    marks = named or [mark for mark in used if (declared and mark in _COMMON) or _delimits(mark, sample)]
     dialects = [
         Dialect(delimiter, quote, escape, padded)
-        for delimiter in DELIMITERS
-        if delimiter in text and ((declared and delimiter in _COMMON) or _delimits(delimiter, sample))
+        for delimiter in marks
         for quote in _quotes(delimiter, text)
         for escape in _escapes(delimiter, quote, text)
         for padded in ([False, True] if f"{delimiter} {quote}" in text else [False])
@@ -94,6 +96,11 @@ def find_dialect(lines: Sequence[str], declared: bool = False) -> Dialect | None
         return dialects[scores.index(max(scores))]
     spaced = _spaced_and_quoted([line.strip() for line in sample if line.strip()])
     return spaced or (Dialect(",") if declared else None)
+
+
+def named_delimiter(lines: Sequence[str]) -> str | None:
+    """The delimiter that a first line such as `sep=;` names for spreadsheets."""
+    return next((mark for mark in _COMMON if lines and lines[0] == f"sep={mark}"), None)
 
 
 def _escapes(delimiter: str, quote: str | None, text: str) -> list[str | None]:
@@ -204,7 +211,7 @@ def _quoting_belief(dialect: Dialect, lines: Sequence[str]) -> float:
             pass
     except csv.Error as error:
         # The sample may end inside a quoted cell.
-        if len(lines) < SAMPLE_LINES or "end of data" not in str(error):
+        if len(lines) < SAMPLE_LINES - 1 or "end of data" not in str(error):
             return 0.0 if dialect.quote == "'" else BROKEN_QUOTING
     return 1.0 if dialect.quote else NO_QUOTE
 

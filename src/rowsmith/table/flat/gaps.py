@@ -10,6 +10,23 @@ from rowsmith.table.flat.tokens import FIGURES, Token, Words
 
 _WORDY = frozenset({"capital", "lower", "upper", "letter", "joiner", "script"})
 _ENDINGS = {
+    "surname": (
+        "ov",
+        "ova",
+        "ev",
+        "eva",
+        "son",
+        "sen",
+        "ski",
+        "sky",
+        "ska",
+        "ez",
+        "ić",
+        "ini",
+        "nko",
+        "mann",
+    ),
+    "place": ("ia", "land", "ton", "burg", "ville", "ford", "shire", "field", "ham", "wood", "port"),
     "adjective": ("al", "an", "ary", "ic", "ive", "ous", "ish", "est"),
     "abstract": ("ion", "ity", "ment", "nce", "ncy", "ness", "age", "ure"),
     "agent": ("er", "or", "ist", "ent", "ant"),
@@ -44,7 +61,7 @@ class Gaps:
         runs = _runs(line)
         for index, traits in enumerate(_local_traits(line), 1):
             a, b = line[index - 1], line[index]
-            kinds = f"{_family(a)} {_family(b)}"
+            kinds = f"{family(a)} {family(b)}"
             ahead, behind = (_level(self._places[place] / self._rows) for place in _places(line, index))
             both = self._pairs[a.text, b.text]
             left, right = _loyalty(both, self._words[a.text]), _loyalty(both, self._words[b.text])
@@ -54,9 +71,9 @@ class Gaps:
                 f"{self._table} {a.kind} {b.kind}",
                 f"{self._table} after {a.shape}",
                 f"{self._table} before {b.shape}",
-                f"{self._table} marks {_mark(a.shape[-1])} {_mark(b.shape[0])} {_family(a)}",
-                f"endings {_ending(a)} {kinds}",
-                f"next endings {_ending(b)} {kinds}",
+                f"{self._table} marks {_mark(a.shape[-1])} {_mark(b.shape[0])} {family(a)}",
+                f"endings {ending(a)} {kinds}",
+                f"next endings {ending(b)} {kinds}",
                 f"{self._table} index {min(index, 4)} {kinds}",
                 f"{self._table} left {min(len(line) - index, 3)} {kinds}",
                 f"{self._table} tail {_clamp(in_tail, 2)} {figures[index] <= tail} {kinds}",
@@ -70,45 +87,64 @@ class Gaps:
                 f"part after {a.part}",
                 f"part before {b.part}",
                 f"part next {line[index + 1].part if index + 1 < len(line) else ''} {kinds}",
+                f"part second {line[index - 2].part if index > 1 else ''} {b.part == 'other'} {kinds}",
                 f"lengths {min(len(a.word), 9) // 2} {kinds}",
                 f"next lengths {min(len(b.word), 9) // 2} {kinds}",
                 f"{self._table} run {runs[index]}",
                 f"run {runs[index]} {left} {right}",
             ]
 
-    def of_heading(self, line: Words) -> Iterator[list[str]]:
+    def of_heading(self, line: Words, inside: bool = False) -> Iterator[list[str]]:
+        """`inside` says that the line is below the first row, where most are titles of sections."""
+        table = "inside" if inside else self._table
         words = Counter(token.text for token in line)
         pairs = Counter((a.text, b.text) for a, b in pairwise(line))
+        padded = (_EDGE, *line, _EDGE)
+        # A word that comes back with different words after it, as a spanning header does, opens cells.
+        firsts = {word for word, count in Counter(a for a, _ in pairs).items() if count > 1}
+        # Where some words are in lower case, a capital opens a cell.
+        cased = any(token.kind == "lower" for token in line)
         for index, traits in enumerate(_local_traits(line), 1):
             a, b = line[index - 1], line[index]
-            before = line[index - 2] if index > 1 else _EDGE
+            before, _, _, after = padded[index - 1 : index + 3]
             looks = f"{b.look == line[0].look} {a.look == line[-1].look} {a.look == b.look}"
+            roles = f"{broad_role(a)} {broad_role(b)}"
             again = f"{words[a.text] > 1} {words[b.text] > 1} {pairs[a.text, b.text] > 1}"
             yield [
                 *traits,
-                f"head {self._table}",
-                f"head {self._table} {a.look} {b.look}",
-                f"head {self._table} {_family(a)} {_family(b)}",
+                f"head {table}",
+                f"head {table} {a.look} {b.look}",
+                f"head {table} {family(a)} {family(b)}",
                 f"head after {a.look}",
                 f"head before {b.look}",
-                f"head second {before.kind} {_family(b)}",
+                f"head second {before.kind} {family(b)}",
                 f"head roles {a.role} {b.role}",
+                f"head four roles {before.role == 'qualifier'} {roles} {broad_role(after)}",
+                f"head length {_clamp(len(line) - self._length, 2)} {roles}",
+                f"head first again {b.text in firsts} {a.text in firsts} {pairs[b.text, after.text] > 1}",
+                f"head pair again {pairs[before.text, a.text] > 1} {pairs[a.text, b.text] > 1}",
+                f"head case {cased} {a.kind} {b.kind}",
+                f"head {table} known {roles} {family(b)}",
+                f"head {table} words {min(len(line), 6)} {family(b)}",
+                f"head {table} cells {_clamp(len(line) - self._tail, 3)}",
                 f"head role after {a.role} {b.kind}",
                 f"head role before {a.kind} {b.role}",
-                f"head {self._table} again {again}",
+                f"head {table} again {again}",
                 f"head restarts {b.text == line[0].text} {a.text == line[-1].text}",
-                f"head {self._table} same look {looks}",
-                f"head {self._table} index {min(index, 3)} {min(len(line) - index, 3)}",
-                f"head {self._table} colon {line[-1].text.endswith(':')}",
-                f"head ending {_ending(a)} {_family(b)}",
-                f"head next ending {_family(a)} {_ending(b)}",
-                f"head ending role {_ending(a)} {b.role}",
+                f"head {table} same look {looks}",
+                f"head {table} index {min(index, 3)} {min(len(line) - index, 3)}",
+                f"head {table} colon {line[-1].text.endswith(':')}",
+                f"head ending {ending(a)} {family(b)}",
+                f"head next ending {family(a)} {ending(b)}",
+                f"head ending role {ending(a)} {b.role}",
                 f"head short {len(a.text) < 4} {len(b.text) < 4}",
             ]
 
 
 def inseparable(a: Token, b: Token) -> bool:
-    """Whether two words of a row are one figure, as a currency sign and its amount are."""
+    """Whether two words of a row are one value, as a currency sign and its amount are."""
+    if {a.shape, b.shape} & {"=", "×", "&"}:
+        return True
     if a.shape in ("$", "($", "$(", "±"):
         return b.kind in FIGURES or b.kind in ("year", "measure")
     return a.kind in FIGURES and b.shape in ("%", "%)", "±", ")")
@@ -127,13 +163,14 @@ def _local_traits(line: Words) -> Iterator[list[str]]:
             f"before look {b.look}",
             f"shapes {a.shape} {b.shape}",
             f"looks {a.look} {b.look}",
-            f"families {_family(a)} {_family(b)} {a.shape == b.shape}",
-            f"three before {before.look} {a.kind} {_family(b)}",
-            f"three after {_family(a)} {b.kind} {after.look}",
-            f"four {_family(before)} {_family(a)} {_family(b)} {_family(after)}",
+            f"families {family(a)} {family(b)} {a.shape == b.shape}",
+            f"three before {before.look} {a.kind} {family(b)}",
+            f"three after {family(a)} {b.kind} {after.look}",
+            f"four {family(before)} {family(a)} {family(b)} {family(after)}",
             f"marks {_mark(a.shape[-1])} {_mark(b.shape[0])}",
             f"enclosed {enclosed[index - 1]}",
             f"twice {a.text == b.text}",
+            f"marks and families {_mark(a.shape[-1])} {_mark(b.shape[0])} {family(a)} {family(b)}",
         ]
 
 
@@ -166,7 +203,7 @@ def _places(line: Words, index: int) -> list[tuple[int, str, str]]:
     return [(place, line[index - 1].kind, line[index].kind) for place in (index, index - len(line))]
 
 
-def _family(token: Token) -> str:
+def family(token: Token) -> str:
     if token.kind in ("capital", "upper", "letter"):
         return "name"
     if token.kind in ("small", "whole", "amount", "percent", "pair", "time", "date", "years", "measure"):
@@ -174,9 +211,13 @@ def _family(token: Token) -> str:
     return "lower" if token.kind == "joiner" else token.kind
 
 
-def _ending(token: Token) -> str:
+def ending(token: Token) -> str:
     """A hint at the part of speech: plurals and agents end a phrase more often than adjectives do."""
     return next((kind for kind, endings in _ENDINGS.items() if token.word[2:].endswith(endings)), "other")
+
+
+def broad_role(token: Token) -> str:
+    return token.role if token.role in ("other", "qualifier", "edge") else "noun"
 
 
 def _mark(char: str) -> str:

@@ -1,19 +1,26 @@
 """Cut a header line into cells and set each over its column."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 
+from rowsmith.table.flat.gaps import broad_role, ending, family
 from rowsmith.table.flat.lattice import Cut
 from rowsmith.table.flat.tokens import FIGURES, Words
 from rowsmith.table.flat.weights import Scale, Traits, weigh
 from rowsmith.table.sanity import balanced
 
 # How many ways to cut a line are kept for each number of cells; more where there is one for each column.
-WAYS = 2
-WAYS_WHEN_FULL = 10
+WAYS = 3
+WAYS_WHEN_FULL = 16
+# A way is dropped when its log odds are this far below the best one's with as many cells.
+WAYS_MARGIN = 6.0
+# With fewer cells than columns, it is also dropped this far below the best way of all.
+PARTIAL_MARGIN = 8.0
 
 
 class Setting(Struct, frozen=True):
@@ -51,17 +58,28 @@ def best_heading(line: Words, odds: Sequence[float], setting: Setting, scale: Sc
 
 def candidates(line: Words, odds: Sequence[float], setting: Setting) -> Iterator[tuple[Cut, Traits]]:
     width = len(setting.kinds)
+    table = "figures" if setting.of_figures else "text"
     likeliest = sum(value for value in odds if value > 0)
-    for count, ways in enumerate(_ways(odds, width), 1):
-        for score, starts in ways[: WAYS_WHEN_FULL if count >= width - 1 else WAYS]:
+    by_count = _ways(odds, width)
+    best = max(ways[0][0] for ways in by_count)
+    for count, ways in enumerate(by_count, 1):
+        full = count >= width - 1
+        least = ways[0][0] - WAYS_MARGIN if full or count == 1 else best - PARTIAL_MARGIN
+        for score, starts in ways[: WAYS_WHEN_FULL if full else WAYS]:
+            if score < least:
+                break
             bounds = (0, *starts, len(line))
             cells = [line[start:end] for start, end in pairwise(bounds)]
-            table = "figures" if setting.of_figures else "text"
+            own = {f"{table} gaps": score - likeliest, **_way_traits(cells, table)}
+            parallel = _parallel_traits(cells, table), _parallel_traits(cells[1:], table)
+            roles = [_cell_role(cell) for cell in cells]
             for columns in _placings(count, width, setting.of_figures):
-                traits = {f"{table} gaps": score - likeliest}
-                traits |= _parallel_traits(cells[columns[0] == 0 :], table)
-                traits |= _placing_traits(cells, columns, setting)
-                yield _cut(bounds, columns, width), traits
+                over = Counter(
+                    f"{table} {role} over {setting.kinds[column]}"
+                    for role, column in zip(roles, columns, strict=True)
+                )
+                placing = _placing_traits(cells, columns, setting)
+                yield _cut(bounds, columns, width), {**own, **parallel[columns[0] == 0], **over, **placing}
 
 
 def _ways(odds: Sequence[float], width: int) -> list[list[tuple[float, tuple[int, ...]]]]:
@@ -76,7 +94,7 @@ def _ways(odds: Sequence[float], width: int) -> list[list[tuple[float, tuple[int
 
 def _placings(count: int, width: int, of_figures: bool) -> list[tuple[int, ...]]:
     """Columns for so many cells: evenly spaced over the values, with or without one over the labels."""
-    found = set()
+    found: set[tuple[int, ...]] = set()
     for stub in (0, 1):
         cells = count - stub
         if cells == 0:
@@ -105,7 +123,8 @@ def _parallel_traits(cells: Sequence[Words], table: str) -> Traits:
         "role": [(cell[0].role, cell[-1].role) for cell in cells],
         "length": [len(cell) for cell in cells],
     }
-    traits = {}
+    sizes = [len(cell) for cell in cells]
+    traits = {f"{table} uneven": math.log(max(sizes) / min(sizes))}
     for name, keys in aspects.items():
         traits[f"{table} shared {name}"] = (len(keys) - len(set(keys))) / (len(keys) - 1)
         traits[f"{table} all share {name}"] = float(len(set(keys)) == 1)
@@ -125,6 +144,7 @@ def _placing_traits(cells: Sequence[Words], columns: tuple[int, ...], setting: S
         f"{form} {stub} closes {first[-1].look}",
         f"{form} {stub} role {first[-1].role}",
         f"{table} {form} {stub} words {min(len(first), 5)}",
+        f"{table} {form} {stub} first holds {_cell_role(first)} {setting.place == 'inside'}",
         f"{form} {stub} bracketed {first[0].text[0] == '('} {setting.place}",
         f"{form} {stub} dated {any(token.kind == 'month' for token in first)} {setting.place}",
     ]
@@ -153,19 +173,38 @@ def _placing_traits(cells: Sequence[Words], columns: tuple[int, ...], setting: S
     traits: Traits = dict.fromkeys(names, 1.0)
     if not setting.of_figures:
         traits["text unheaded"] = width - len(cells)
-    for cell, column in zip(cells, columns, strict=True):
-        kind = setting.kinds[column]
-        words = [token.text for token in cell if token.kind != "joiner"]
-        for name in (
-            f"{table} {_cell_role(cell)} over {kind}",
-            f"{table} cell of {min(len(cell), 4)}",
-            f"cell opens {cell[0].kind} alone {len(cell) == 1}",
-            f"cell closes {cell[-1].kind} {cell[-1].role == 'qualifier'}",
-            f"cell repeats a word {len(set(words)) < len(words)}",
-            f"cell is balanced {balanced(''.join(words))}",
-        ):
-            traits[name] = traits.get(name, 0.0) + 1
     return traits
+
+
+def _way_traits(cells: Sequence[Words], table: str) -> Counter[str]:
+    traits = Counter(name for cell in cells for name in _cell_traits(cell, table))
+    # A word or a year that comes back tends to keep its place in a cell, and its neighbour.
+    places: dict[str, list[tuple[bool, bool]]] = {}
+    for cell in cells:
+        for index, token in enumerate(cell, 1):
+            key = token.kind if token.kind in ("year", "month") else token.word
+            if token.kind != "joiner":
+                places.setdefault(key, []).append((index == 1, index == len(cell)))
+    for a, b in (pair for found in places.values() for pair in pairwise(found)):
+        traits.update((f"again starts {a[0] + b[0]}", f"again ends {a[1] + b[1]}", f"again alike {a == b}"))
+    return traits
+
+
+@lru_cache(maxsize=1 << 12)
+def _cell_traits(cell: Words, table: str) -> tuple[str, ...]:
+    words = [token.text for token in cell if token.kind != "joiner"]
+    first, last, alone = cell[0], cell[-1], len(cell) == 1
+    return (
+        f"{table} cell of {min(len(cell), 4)}",
+        f"cell opens {first.kind} alone {alone}",
+        f"cell closes {last.kind} {last.role == 'qualifier'}",
+        f"cell closes {broad_role(last)} {ending(last)} alone {alone}",
+        f"cell opens {broad_role(first)} {ending(first)} alone {alone}",
+        f"cell roles {' '.join([broad_role(token) for token in cell[-3:]])}",
+        f"cell outline {' '.join([kind for kind, _ in groupby(map(family, cell))][:4])}",
+        f"cell repeats a word {len(set(words)) < len(words)}",
+        f"cell is balanced {balanced(''.join(words))}",
+    )
 
 
 def _cell_role(cell: Words) -> str:
@@ -183,6 +222,8 @@ def _cell_kind(cell: Words) -> str:
         return "date"
     if "percent" in kinds:
         return "percent"
+    if cell[0].part == "given" or cell[-1].part in ("country", "region"):
+        return "person" if cell[0].part == "given" else "place"
     return (
         "small" if kinds == {"small"} else "figure" if kinds & FIGURES and "capital" not in kinds else "text"
     )

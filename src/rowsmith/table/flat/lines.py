@@ -8,6 +8,7 @@ from rowsmith.table.flat.tokens import FIGURES, Words
 
 # More lines of text than this above the first figure are rows of a table of text, not its header.
 MAX_HEADER_LINES = 7
+MAX_DATE_WORDS = 3
 
 
 def values(line: Words) -> list[bool]:
@@ -56,6 +57,11 @@ def headings(lines: Sequence[Words], of_figures: bool) -> list[bool]:
         (headed and line == lines[0]) or (of_figures and not has)
         for line, has in zip(lines, figures, strict=True)
     ]
+    opening = Counter(line[0].kind for line in lines).most_common(1)[0][0]
+    if of_figures and opening in ("year", "years", "month", "date"):
+        # Among rows that open with a date, a long line that does so too is a row whose figures are missing.
+        for index in range(figures.index(True) + 1 if any(figures) else len(lines), len(lines)):
+            found[index] &= lines[index][0].kind != opening or len(lines[index]) <= MAX_DATE_WORDS
     if not of_figures and not all(figures[len(lines) // 3 + 1 :]):
         return found
     endings = Counter(line[-1].kind for line in lines)

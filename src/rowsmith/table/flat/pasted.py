@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from rowsmith.core.page import Document, Page
+from rowsmith.document.limits import too_large
 from rowsmith.document.sheet.grid import sheet_page
 from rowsmith.table.cells import CellLine, find_decimal_mark, split_page
 from rowsmith.table.flat.dated import DatedList, entry_of
@@ -23,6 +24,8 @@ HEADER_REACH = 4
 DATED_SHARE = 0.3
 # A line above the first row, in words that are not known, is its header if it has this many.
 MIN_HEADER_WORDS = 3
+# Every space is weighed, so this many words take about a minute.
+MAX_WORDS = 500_000
 
 _PAGE_NUMBER = re.compile(r"\bpage \d", re.IGNORECASE)
 
@@ -36,6 +39,7 @@ def lay_out(document: Document, expected: Iterable[str] = ()) -> Document:
     """
     if not is_single_spaced(document):
         return document
+    _check_length(document)
     pasted = Pasted(document, Phrases(expected))
     cells = dict(pasted.cells())
     places = {(line.line.page, line.line.number): index for index, line in enumerate(pasted.lines)}
@@ -52,8 +56,14 @@ def lay_out(document: Document, expected: Iterable[str] = ()) -> Document:
 
 def is_dated_list(document: Document) -> bool:
     """Whether most lines with money in them run date, text, money, and their text is free."""
+    _check_length(document)
     mark = find_decimal_mark(document)
     return mark is not None and _dated([line for page in document.pages for line in split_page(page, mark)])
+
+
+def _check_length(document: Document) -> None:
+    if sum(len(line.words) for page in document.pages for line in page.lines) > MAX_WORDS:
+        raise too_large(document.name, f"has more than {MAX_WORDS:,} words with only spaces between cells")
 
 
 class Pasted:

@@ -9,11 +9,18 @@ from rowsmith.document.text import CHARACTER_WIDTH, LINE_HEIGHT
 Row = tuple[tuple[Cell, ...], ...]
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_FENCE = re.compile(r" *```\w* *")
 _WORD = re.compile(r"\S+")
 
 
 def text_lines(text: str) -> list[str]:
-    return _LINE_END.split(text)
+    """Without what copying adds: a terminal's colours, and the fence of a Markdown block around it all."""
+    lines = _LINE_END.split(_COLOUR.sub("", text))
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    if filled and _FENCE.fullmatch(lines[filled[0]]) and _FENCE.fullmatch(lines[filled[-1]]):
+        lines[filled[0]] = lines[filled[-1]] = ""
+    return lines
 
 
 def piece(line: str, number: int, start: int, end: int, text: str | None = None) -> Cell:

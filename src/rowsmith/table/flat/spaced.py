@@ -10,7 +10,7 @@ from rowsmith.table.flat.lines import has_figure, headings, title_lines, values
 from rowsmith.table.flat.pieces import Row, piece, plain_table, word_spans
 from rowsmith.table.flat.split import split_lines
 from rowsmith.table.flat.tokens import Words, tokenize
-from rowsmith.table.flat.weights import fitted
+from rowsmith.table.flat.weights import Weights, fitted
 
 # After an empty line, a header and two rows can be a table of their own.
 MIN_TABLE_LINES = 3
@@ -18,9 +18,9 @@ MIN_TABLE_LINES = 3
 LIST_SHARE = 0.8
 
 
-def spaced_tables(lines: Sequence[str]) -> list[PlainTable]:
+def spaced_tables(lines: Sequence[str], weights: Weights | None = None) -> list[PlainTable]:
     """The tables of a text. An empty line parts two of them only where a new header follows it."""
-    return [_table(lines, block) for block in _blocks(lines)]
+    return [_table(lines, block, weights or fitted()) for block in _blocks(lines)]
 
 
 def has_word_cells(lines: Sequence[str]) -> bool:
@@ -54,11 +54,11 @@ def _starts_table(first: str, second: str) -> bool:
     )
 
 
-def _table(lines: Sequence[str], block: list[int]) -> PlainTable:
+def _table(lines: Sequence[str], block: list[int], weights: Weights) -> PlainTable:
     words = [tokenize(lines[index]) for index in block]
     if titles := title_lines(words):
         title = " ".join([token.text for line in words[:titles] for token in line])
-        return replace(_table(lines, block[titles:]), title=title)
+        return replace(_table(lines, block[titles:], weights), title=title)
     if _is_one_column(words):
         rows = [
             cut_row(lines[index], index + 1, (0, len(line))) for index, line in zip(block, words, strict=True)
@@ -69,7 +69,7 @@ def _table(lines: Sequence[str], block: list[int]) -> PlainTable:
         return plain_table(
             [cut_row(lines[index], index + 1, cut) for index in block], int(headings(words, False)[0])
         )
-    split = split_lines(words, fitted())
+    split = split_lines(words, weights)
     rows = [cut_row(lines[index], index + 1, cut) for index, cut in zip(block, split.cuts, strict=True)]
     header_rows = split.headings.index(False)
     # A line with only a label, just above the rows, is the first section's title.

@@ -3,24 +3,29 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
 
 from rowsmith.table import sanity
-from rowsmith.table.flat.columns import Columns
+from rowsmith.table.flat.columns import Columns, header_roles
 from rowsmith.table.flat.gaps import Gaps, inseparable
 from rowsmith.table.flat.headers import Setting, best_heading, column_kinds, lone_column
-from rowsmith.table.flat.lattice import NEVER_CUT, Cut
+from rowsmith.table.flat.lattice import NEVER_CUT, Cut, Floats, Ints
 from rowsmith.table.flat.lines import headings, labelled
+from rowsmith.table.flat.spans import Spans
 from rowsmith.table.flat.tokens import Words
 from rowsmith.table.flat.totals import place_totals
 from rowsmith.table.flat.weights import Traits, Weights, weigh, weigh_names
 
 # The columns are learnt from this many lines, and the rest are cut in batches against them.
 SAMPLE_LINES = 80
-BATCH_LINES = 500
+BATCH_LINES = 400
+# Where lines are long, both are smaller, so that the sample has about this many words.
+SAMPLE_WORDS = 2000
+MIN_SAMPLE_LINES = 12
 MAX_WIDTH = 60
 # A line is cut only within this many words of either end, which bounds the work on a paragraph.
 CUT_REACH = 100
@@ -32,31 +37,46 @@ class Split(Struct, frozen=True):
     """One for each line."""
     headings: list[bool]
     """Which lines are headers or titles of sections."""
-    traits: Traits
 
 
 def split_lines(lines: Sequence[Words], weights: Weights, header_odds: list[float] | None = None) -> Split:
     """`header_odds` says that the first line is the only header, and how likely a cut is at its spaces."""
-    chosen = sample_of(len(lines))
+    ends = [line if len(line) <= 2 * CUT_REACH else line[:CUT_REACH] + line[-CUT_REACH:] for line in lines]
+    cuts, are_headings = zip(
+        *_cut_all(ends, weights, header_odds and header_odds[: len(ends[0]) - 1]), strict=True
+    )
+    whole = [
+        tuple([place + (len(line) - cut[-1]) * (place > CUT_REACH) for place in cut])
+        for line, cut in zip(lines, cuts, strict=True)
+    ]
+    return Split(place_totals(lines, whole, are_headings), list(are_headings))
+
+
+def _cut_all(
+    lines: Sequence[Words], weights: Weights, header_odds: list[float] | None
+) -> list[tuple[Cut, bool]]:
+    """Each line's cut, and whether it is a heading."""
+    size = max(MIN_SAMPLE_LINES, min(SAMPLE_LINES, SAMPLE_WORDS * len(lines) // sum(map(len, lines))))
+    chosen = _sample_of(len(lines), size)
     sample = Lines([lines[index] for index in chosen], weights, header_odds)
-    width = max(sample.widths(), key=lambda width: weigh(sample.split(width).traits, weights.widths))
-    best = sample.split(width, thorough=True)
+    body, _ = max(map(sample.trial, sample.widths()), key=lambda trial: weigh(trial[1], weights.widths))
+    best = Split(sample.with_headings(body), sample.headings)
     found = dict(zip(chosen, zip(best.cuts, best.headings, strict=True), strict=True))
     rest = [index for index in range(len(lines)) if index not in found]
-    for start in range(0, len(rest), BATCH_LINES):
-        batch = rest[start : start + BATCH_LINES]
+    step = size * BATCH_LINES // SAMPLE_LINES
+    for start in range(0, len(rest), step):
+        batch = rest[start : start + step]
         both = Lines([*sample.lines, *(lines[index] for index in batch)], weights, header_odds, sample)
         found.update(zip(batch, both.replay(best), strict=True))
-    cuts, are_headings = zip(*(found[index] for index in range(len(lines))), strict=True)
-    return Split(place_totals(lines, cuts, are_headings), list(are_headings), best.traits)
+    return [found[index] for index in range(len(lines))]
 
 
-def sample_of(count: int) -> list[int]:
+def _sample_of(count: int, size: int) -> list[int]:
     """The first lines, where the header is, and others spread evenly over the rest."""
-    if count <= SAMPLE_LINES:
+    if count <= size:
         return list(range(count))
-    top = SAMPLE_LINES // 4
-    return [*range(top), *np.linspace(top, count - 1, SAMPLE_LINES - top).astype(int).tolist()]
+    top = size // 4
+    return [*range(top), *np.linspace(top, count - 1, size - top).astype(int).tolist()]
 
 
 class Lines:
@@ -69,10 +89,10 @@ class Lines:
         header_odds: list[float] | None = None,
         sample: "Lines | None" = None,
     ) -> None:
-        self.lines, self._weights = lines, weights
+        self.lines, self._weights, self._header_odds = lines, weights, header_odds
         self.of_figures: bool = sample.of_figures if sample else header_odds is None and labelled(lines)
         known: list[bool] = sample.headings if sample else []
-        self.headings = known + headings(lines, self.of_figures)[len(known) :]
+        self.headings: list[bool] = known + headings(lines, self.of_figures)[len(known) :]
         if header_odds is not None:
             self.headings = [True] + [False] * (len(lines) - 1)
         if all(self.headings):
@@ -81,19 +101,39 @@ class Lines:
         self._rows = [lines[index] for index in self.body]
         gaps = Gaps(self._rows, self.of_figures)
         self.gap_traits = [
-            list(gaps.of_heading(line) if heading else gaps.of_row(line))
-            for line, heading in zip(lines, self.headings, strict=True)
+            list(gaps.of_heading(line, index > self.body[0]) if self.headings[index] else gaps.of_row(line))
+            for index, line in enumerate(lines)
         ]
-        self.odds = [[weigh_names(names, weights.gaps) for names in line] for line in self.gap_traits]
-        if header_odds is not None:
-            self.odds[0] = header_odds
+
+    @cached_property
+    def odds(self) -> list[list[float]]:
+        """The log odds of a cut at each space of each line."""
+        odds = [[weigh_names(names, self._weights.gaps) for names in line] for line in self.gap_traits]
+        if self._header_odds is not None:
+            odds[0] = self._header_odds
         for index in self.body:
-            for place, (a, b) in enumerate(pairwise(lines[index])):
-                if inseparable(a, b) or CUT_REACH < place < len(lines[index]) - CUT_REACH:
-                    self.odds[index][place] = 2 * NEVER_CUT
-        self.columns = Columns(self._rows, [self.odds[index] for index in self.body], self.of_figures)
-        self._counts = [1 + sum(1 / (1 + math.exp(-value)) for value in line) for line in self.odds]
-        self._header_count = max(self._counts[: self.body[0]], default=0.0)
+            for place, (a, b) in enumerate(pairwise(self.lines[index])):
+                if inseparable(a, b):
+                    odds[index][place] = 2 * NEVER_CUT
+        return odds
+
+    @cached_property
+    def _spans(self) -> Spans:
+        return Spans(self._rows, [self.odds[index] for index in self.body])
+
+    @cached_property
+    def _counts(self) -> list[float]:
+        """How many cells each line seems to have."""
+        return [1 + sum(1 / (1 + math.exp(-value)) for value in line) for line in self.odds]
+
+    @property
+    def _header_count(self) -> float:
+        return max(self._counts[: self.body[0]], default=0.0)
+
+    def columns(self, width: int, known: Sequence[Cut] = ()) -> Columns:
+        header = max(range(self.body[0]), key=lambda index: self._counts[index], default=0)
+        roles = header_roles(self.lines[header], self.odds[header], width) * self.headings[0]
+        return Columns(self._spans, roles, self.of_figures, self._header_odds is not None, known)
 
     def widths(self) -> list[int]:
         """The numbers of columns worth trying: near what the fuller rows and the header suggest."""
@@ -107,40 +147,35 @@ class Lines:
         }
         return sorted(votes, key=lambda width: -votes[width])[:MAX_WIDTHS_TRIED]
 
-    def split(self, width: int, thorough: bool = False) -> Split:
-        lattice = self.columns.lattice
-        scores = self.columns.settle(width, self._weights, thorough)
-        path = lattice.best(scores)
-        body = lattice.cuts(path)
-        cuts, heading_scores = self._with_headings(body)
-        filled = self.columns.filled[path]
-        table = "figures" if self.of_figures else "text"
+    def trial(self, width: int) -> tuple[list[Cut], Traits]:
+        """The rows cut into so many columns, and what speaks for that number."""
+        columns = self.columns(width)
+        scores = columns.settle(self._weights.cells)
+        path = columns.steps.best(scores)
+        body = columns.steps.cuts(path)
+        counts = [self._counts[index] for index in self.body]
+        gaps = self._spans.lattice.gap_score[columns.steps.span[path]].clip(min=-15)
         traits = {
             "width": float(width),
-            "gaps": float(lattice.gap_score[path].clip(min=-15).sum()) / lattice.rows,
-            "cells": float(np.take_along_axis(scores, path, axis=1).sum()) / lattice.rows,
-            "empty cells": float((~filled).sum()) / lattice.rows,
-            "full rows": float(filled.all(axis=0).mean()),
-            "any full row": float(filled.all(axis=0).any()),
-            "empty columns": float((~filled.any(axis=1)).sum()),
-            "sparse columns": float((filled.mean(axis=1) < 0.3).sum()),
-            "headings": sum(heading_scores) / max(1, len(heading_scores)),
-            "rows of this count": sum(round(self._counts[i]) == width for i in self.body) / lattice.rows,
+            "gaps": float(gaps.sum()) / len(body),
+            "worst column's gaps": float(gaps.mean(axis=1).min()),
+            "rows of this count": sum(round(count) == width for count in counts) / len(body),
             "a word for each header": float(self.headings[0] and len(self.lines[0]) == width),
             "fewer than the header": max(0.0, self._header_count - width),
             "more than the header": max(0.0, width - self._header_count) * self.headings[0],
-            "fewer than the fullest row": max(0.0, max(self._counts[i] for i in self.body) - width) ** 0.5,
+            "fewer than the fullest row": max(0.0, max(counts) - width) ** 0.5,
+            **_steadiness(columns, scores, path),
+            **self._header_fit(body),
             **self._soundness(body),
         }
-        return Split(
-            cuts, self.headings, traits | {f"{table} {name}": value for name, value in traits.items()}
-        )
+        table = "figures" if self.of_figures else "text"
+        return body, traits | {f"{table} {name}": value for name, value in traits.items()}
 
     def replay(self, sample: Split) -> list[tuple[Cut, bool]]:
         """Cut the lines after the sample's as those were cut."""
         known = [cut for cut, heading in zip(sample.cuts, sample.headings, strict=True) if not heading]
-        cuts, _ = self._with_headings(known + self.columns.replay(known, self._weights.cells))
-        return list(zip(cuts, self.headings, strict=True))[len(sample.cuts) :]
+        rest = self.columns(len(known[0]) - 1, known).replay(known, self._weights.cells)
+        return list(zip(self.with_headings(known + rest), self.headings, strict=True))[len(sample.cuts) :]
 
     def setting(self, index: int, kinds: tuple[str, ...], cuts: Mapping[int, Cut]) -> Setting:
         """`cuts` holds those of the lines below this one."""
@@ -153,26 +188,41 @@ class Lines:
         spanning = next(filter(None, (lone_column(cuts[lower]) for lower in range(index + 1, top))), None)
         return Setting(self.of_figures, kinds, place, below, spanning)
 
-    def _with_headings(self, body: list[Cut]) -> tuple[list[Cut], list[float]]:
-        """The cuts of all lines, and the scores of the headings above the first row."""
+    def with_headings(self, body: list[Cut]) -> list[Cut]:
+        """The cuts of all lines, from those of the rows."""
         kinds = column_kinds(self._rows, body, len(body[0]) - 1)
         cuts = dict(zip(self.body, body, strict=True))
-        scores = []
         repeated: dict[tuple[str, ...], Cut] = {}
         top = self.body[0]
         for index in [*reversed(range(top)), *reversed(range(top, len(self.lines)))]:
             if index in cuts:
                 continue
-            line = self.lines[index]
             # A header printed again further down is cut as it was the first time, whatever its year.
-            key = tuple([token.kind if token.kind == "year" else token.text for token in line])
+            key = tuple([token.kind if token.kind == "year" else token.text for token in self.lines[index]])
             if key not in repeated or index < top:
-                setting = self.setting(index, kinds, cuts)
-                repeated[key], traits = best_heading(line, self.odds[index], setting, self._weights.headers)
-                if index < top:
-                    scores.append(weigh(traits, self._weights.headers))
+                repeated[key], _ = self._heading(index, kinds, cuts)
             cuts[index] = repeated[key]
-        return [cuts[index] for index in range(len(self.lines))], scores
+        return [cuts[index] for index in range(len(self.lines))]
+
+    def _heading(self, index: int, kinds: tuple[str, ...], cuts: Mapping[int, Cut]) -> tuple[Cut, Traits]:
+        setting = self.setting(index, kinds, cuts)
+        return best_heading(self.lines[index], self.odds[index], setting, self._weights.headers)
+
+    def _header_fit(self, body: list[Cut]) -> Traits:
+        """How well the lines above the rows head these columns."""
+        kinds = column_kinds(self._rows, body, len(body[0]) - 1)
+        cuts: dict[int, Cut] = {}
+        scores, lost = [], 0.0
+        for index in reversed(range(self.body[0])):
+            cuts[index], traits = self._heading(index, kinds, cuts)
+            scores.append(weigh(traits, self._weights.headers))
+            lost += traits.get("text gaps", 0.0) + traits.get("figures gaps", 0.0)
+        headed = {c for cut in cuts.values() for c, (start, end) in enumerate(pairwise(cut)) if end > start}
+        return {
+            "headings": sum(scores) / max(1, len(scores)),
+            "headings' gaps": max(-10.0, lost),
+            "unheaded columns": len(set(range(1, len(kinds))) - headed) * self.headings[0],
+        }
 
     def _soundness(self, body: list[Cut]) -> Traits:
         grid = [
@@ -184,3 +234,21 @@ class Lines:
         return {"goodness": goodness, "badness": badness} | {
             rule: n / len(grid) for rule, n in broken.items()
         }
+
+
+def _steadiness(columns: Columns, scores: Floats, path: Ints) -> Traits:
+    """How full the columns are, how alike their cells, and how sure the cuts."""
+    filled, chances = columns.filled[path], columns.steps.chances(scores)
+    likeness = columns.likeness(chances)[:, path].mean(axis=2)
+    traits = {
+        "cells": scores[path].sum(axis=0).mean(),
+        "doubt": (1 - chances[path]).sum(axis=0).mean(),
+        "empty cells": (~filled).sum(axis=0).mean(),
+        "full rows": filled.all(axis=0).mean(),
+        "any full row": filled.all(axis=0).any(),
+        "empty columns": (~filled.any(axis=1)).sum(),
+        "empty last column": ~filled[-1].any(),
+        "sparse columns": (filled.mean(axis=1) < 0.3).sum(),
+        **{f"unlike in aspect {aspect}": (1 - shares).sum() for aspect, shares in enumerate(likeness)},
+    }
+    return {name: float(value) for name, value in traits.items()}

@@ -35,6 +35,6 @@ def taught_table(lines: Sequence[str], sample: Sequence[int], rows: TextGrid, he
     for start in range(0, len(rest), BATCH_LINES):
         batch = rest[start : start + BATCH_LINES]
         both = Lines([*taught.lines, *(tokenize(lines[index]) for index in batch)], fitted(), None, taught)
-        replayed = both.replay(Split(known, taught.headings, {}))
+        replayed = both.replay(Split(known, taught.headings))
         cuts.update(zip(batch, (cut for cut, _ in replayed), strict=True))
     return plain_table([cut_row(lines[index], index + 1, cuts[index]) for index in sorted(cuts)], header_rows)

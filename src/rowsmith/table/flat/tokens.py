@@ -1,62 +1,18 @@
 """What a word of flattened text looks like, apart from what it says."""
 
 import re
+import tomllib
 import unicodedata
 from functools import lru_cache
+from pathlib import Path
 
 from msgspec import Struct
 
 # Words that tie their neighbours together. Each is its own shape.
 _JOINERS = re.compile("an?|and|a[st]|by|d[aeiu]|de[lr]|for|from|in|l[ae]|o[fnr]|per|the|to|van|von|vs|with")
-_WORD_KINDS = {
-    word: kind
-    for kind, words in {
-        "month": "january february march april may june july august september october november december "
-        "jan feb mar apr jun jul aug sep sept oct nov dec",
-        "unit": "am pm bps cm cr dr ft g ha km kg lb lbs m mg mi min ml mm mph s sec sq yr yrs days weeks "
-        "months years thousand million billion thousands millions billions",
-        "none": "n/a na n.a nd ns nm nil none tba tbd unknown yes",
-    }.items()
-    for word in words.split()
-}
-# What a word tends to do in a header: qualify the next word, or name a column of dates, figures or text.
-_HEADER_ROLES = {
-    word: role
-    for role, words in {
-        "qualifier": "accumulated actual annual available avg average beginning closing current daily due "
-        "end ending former full gross high initial last low market max maximum mean median min "
-        "minimum monthly net new next opening original other overall posted posting previous prior running "
-        "start total transaction weighted",
-        "when": "date dates day month period quarter season time week year years",
-        "figure": "# % age amount area balance capacity change charge charges cost count credit credits "
-        "debit debits deposit deposits fee fees height id income length no number payment payments percent "
-        "percentage points position price qty quantity rank rate ratio rent score share shares size tax "
-        "value volume weight withdrawal withdrawals",
-        "remark": "comment comments note notes remark remarks",
-        "text": "address author category city class code company country description details group item "
-        "location method model name owner particulars place reference region result source state status "
-        "title type unit",
-    }.items()
-    for word in words.split()
-}
-# What a word tends to do in the name of a person, a place or a firm.
-_NAME_ROLES = {
-    word: role
-    for role, words in {
-        "opens": "al central de der dr east eastern el fort great la lake las le los mount mr mrs ms "
-        "national new north northern old port royal saint san santa sir south southern st the van von west "
-        "western",
-        "closes": "academy association ave avenue bank bay beach center centre church city club co college "
-        "company corp corporation county district group hall hill hills ii iii inc institute island "
-        "islands jr league limited llc ltd park party plc province rd republic river road school sr state "
-        "states station street university valley",
-        "country": "argentina australia austria belgium brazil bulgaria canada chile china colombia "
-        "croatia cuba denmark egypt england ethiopia finland france germany greece hungary india indonesia "
-        "iran ireland israel italy japan kenya korea malaysia mexico morocco netherlands nigeria norway "
-        "pakistan peru philippines poland portugal romania russia scotland serbia singapore spain sweden "
-        "switzerland thailand turkey ukraine usa venezuela vietnam wales",
-    }.items()
-    for word in words.split()
+_WORDS: dict[str, dict[str, str]] = {
+    aspect: {word: name for name, words in lists.items() for word in words.split()}
+    for aspect, lists in tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8")).items()
 }
 
 _EDGES = re.compile(r"""([("'\[]*)(.*[^)"'\],.:;*]|)([)"'\],.:;*]*)""", re.DOTALL)
@@ -120,8 +76,8 @@ def _token(text: str) -> Token:
     else:
         masked = _RUNS.sub(r"\1\2\3", "".join([_mask(char) for char in plain]))
         shape = _THOUSANDS.sub("9,999", masked)[:_SHAPE_LENGTH]
-    role = _HEADER_ROLES.get(word.removesuffix("(s"), "other")
-    return Token(text, word, kind, look, shape, role, _NAME_ROLES.get(word, "other"))
+    role = _WORDS["role"].get(word) or _WORDS["role"].get(word.removesuffix("s").removesuffix("("), "other")
+    return Token(text, word, kind, look, shape, role, _WORDS["part"].get(word, "other"))
 
 
 def _plain(char: str) -> str:
@@ -147,8 +103,8 @@ def _kind(core: str, word: str) -> str:
         return "dash" if not core.strip("-") else "mark"
     if _JOINERS.fullmatch(core):
         return "joiner"
-    if word in _WORD_KINDS and (len(word) > 1 or core.islower()):
-        return _WORD_KINDS[word]
+    if word in _WORDS["kind"] and (len(word) > 1 or core.islower()):
+        return _WORDS["kind"][word]
     letter = next(char for char in core if char.isalpha())
     if letter > _LAST_LATIN_OR_GREEK:
         return "script"

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
+import numpy as np
+
+from rowsmith.table.flat.lattice import Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -12,18 +16,33 @@ Scale = dict[str, float]
 Traits = dict[str, float]
 
 
-class Weights(msgspec.Struct, frozen=True):
+class Network(msgspec.Struct, frozen=True):
+    """One hidden layer, since what a trait says of a cell depends on its other traits."""
+
+    hidden: Floats
+    """For each unit, a weight for each trait."""
+    bias: Floats
+    output: Floats
+
+    def units(self, traits: Floats) -> Floats:
+        return np.maximum(self.hidden @ traits + self.bias[:, None], 0)
+
+    def score(self, traits: Floats) -> Floats:
+        return self.output @ self.units(traits)
+
+
+class Weights(msgspec.Struct):
     gaps: Scale
-    drafts: Scale
-    """For cells in the first rounds, while the other rows' cuts are still rough."""
-    cells: Scale
+    cells: Network
     headers: Scale
     widths: Scale
 
 
 @cache
 def fitted() -> Weights:
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=Weights)
+    return msgspec.json.decode(
+        WEIGHTS_FILE.read_bytes(), type=Weights, dec_hook=lambda _, numbers: np.array(numbers, np.float32)
+    )
 
 
 def weigh(traits: Traits, scale: Scale) -> float:
@@ -31,4 +50,4 @@ def weigh(traits: Traits, scale: Scale) -> float:
 
 
 def weigh_names(names: Iterable[str], scale: Scale) -> float:
-    return sum([scale.get(name, 0.0) for name in names])
+    return sum(map(scale.get, names, repeat(0.0)))
