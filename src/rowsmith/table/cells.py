@@ -24,7 +24,7 @@ FIGURES: frozenset[ValueType] = frozenset({"money", "number"})
 VALUES: frozenset[ValueType] = frozenset({"money", "number", "date"})
 
 _DIGIT = re.compile(r"[0-9]")
-_BLANK = re.compile(r"[$£€₦₹]? ?[-–—]{1,3}|[Nn]/[Aa]|\.{2,4}")
+_BLANK = re.compile(r"[$£€₦₹]? ?[-–—]{1,3}|- -|[Nn]/[Aa]|\.{2,4}")
 _DATE_SHAPE = re.compile(
     r"\d{1,4}([/.\-‐–])\d{1,2}\1\d{1,4}(?![\d.,/])|\d{1,2}[/\-]\d{1,2}\*?$|\d\d\.\d\d\.( \d+)?$"
     r"|\d\d[/ ]\d\d \d{4}$"

@@ -47,6 +47,7 @@ _IDENTIFIER = re.compile(
     r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{2,4}){3,8}\b|(?<![\w.,/$])[\dXx*•][\dXx*• -]{2,}\d(?![\w/]|[.,]\d)"
 )
 _FLOWS = ("total_in", "total_out")
+_COUNT = re.compile(r"\(\d{1,3}\)")
 _DIGIT = re.compile(r"\d")
 
 
@@ -113,7 +114,7 @@ def _figure_facts(
     first = tokens(cells[0].text)
     is_total = len(first) == 1 and "total" in vocabulary.labels.names(cells[0].text)
     for place, cell in enumerate(cells):
-        if cell.type not in FIGURES:
+        if cell.type not in FIGURES or (place + 1 < len(cells) and _COUNT.fullmatch(cell.text)):
             continue
         before = cells[start:place]
         texts = [index for index, other in enumerate(before) if other.type == "text" and len(other.text) > 3]
