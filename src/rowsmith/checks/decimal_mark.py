@@ -53,7 +53,7 @@ def _figure_cells(table: Table, table_class: TableClass) -> Iterator[Cell]:
     }
     named = {header for header, role in roles.items() if role in kinds}
     for row in table.rows:
-        for held in (row, *(sub for subs in row.subtables.values() for sub in subs)):
-            for header, cells in held.cells.items():
+        for held in (row.cells, *(sub.cells for subs in row.subtables.values() for sub in subs)):
+            for header, cells in held.items():
                 if header in named or not (named or header in roles):
                     yield from cells

@@ -21,7 +21,7 @@ class Field(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     many: bool = False
     """Whether several columns may carry it."""
     level: Literal["row", "document", "column"] = "row"
-    """`document` fields come from the context. `column` fields only feed other fields, and are not offered."""
+    """`document` fields come from the context. `column` fields only feed others, and are not offered."""
     derive: str = ""
     """A spec expression that computes it from the fields before it."""
 
@@ -43,7 +43,7 @@ class ItemList(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     total: str = ""
     """The field that holds the sum of a row's items."""
     columns: tuple[str, ...] = ()
-    """The fields whose columns are items where they are not stacked: the main item's first, the others' last."""
+    """The fields whose columns are unstacked items: the main item's first, the others' last."""
     meanings: str = ""
     """The list of meanings for the items' codes."""
     main: str = ""
