@@ -234,3 +234,76 @@ def test_labels_between_two_sets_of_columns_serve_both(plan):
     ]
     assert causes == set()
     assert plan.tables[0].rows[0].cells["Profit and loss"][0].x0 == 208
+
+
+LETTER_PAGE = "We enclose the results for the quarter ended 30th June, 2024 as approved"
+THREE_QUARTERS = "| Quarter ended | Quarter ended | Quarter ended\n| 30.06.2024 | 31.03.2024 | 30.06.2023\n"
+THREE_COLUMNS = "".join(f"{line} | {line.split('|')[1]}\n" for line in BODY.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("right", "misread"),
+    [
+        ("30.06.2024", "3J.0:.2024"),
+        ("30.06.2024", "30.06.2027"),
+        (THREE_QUARTERS, "| Quarter\nIncome\nSales\n"),
+    ],
+)
+def test_first_column_with_a_spoilt_date_is_held_back_as_the_quarter_reported(plan, right, misread):
+    text = (TITLE + THREE_QUARTERS + THREE_COLUMNS).replace(right, misread)
+    records, causes = plan(LETTER_PAGE, text, source="ocr")
+    assert (periods(records)[0], records[0]["profit_after_tax"]) == (("2024-06-30", 3), 400)
+    assert "period-unknown" in causes
+
+
+def test_another_period_that_the_text_names_does_not_redate_a_sound_header(plan):
+    records, causes = plan(LETTER_PAGE.replace("June", "September"), TITLE + THREE_QUARTERS + THREE_COLUMNS)
+    assert (periods(records)[0], causes) == (("2024-06-30", 3), set())
+
+
+def test_line_of_years_with_one_misread_is_no_line_item(plan):
+    header = "| Quarter | Quarter | Quarter\n| June 30, | March 31, | June 30,\n| 2024 | 2024 | 7023\n"
+    records, causes = plan(TITLE + header + THREE_COLUMNS, source="ocr")
+    assert (records[0]["revenue_from_operations"], causes) == (1000, {"period-unknown"})
+
+
+def test_note_numbers_that_wrap_in_a_header_are_no_line_item(plan):
+    assert plan(TITLE + HEADER + "| (Refer Note | (Refer Note\n| 5) | 5)\n" + BODY) == plan(FILING)
+
+
+@pytest.mark.parametrize("marked", ["210.50]", "_210.50", "210.50!", "'210.50", "210.50."])
+def test_marks_that_rules_leave_beside_a_figure_do_not_change_it(plan, marked):
+    assert plan(FILING.replace("210.50", marked), source="ocr") == plan(FILING)
+
+
+def test_figure_misread_in_one_column_does_not_double_the_tax_in_another(plan):
+    detail = "Current tax | 70.00 | 80.00 | 70.00\nDeferred tax | 30.00 | 16.00 | 30.00\nProfit for"
+    records, causes = plan(TITLE + THREE_QUARTERS + THREE_COLUMNS.replace("Profit for", detail), source="ocr")
+    assert (records[0]["tax_expense"], causes) == (100, {"subtotal"})
+
+
+def test_line_before_the_tax_is_the_profit_although_its_first_word_is_lost(plan):
+    assert plan(FILING.replace("Profit before tax", "Irmxxt before tax"), source="ocr") == plan(FILING)
+
+
+def test_income_that_is_stated_after_tax_is_no_tax(plan):
+    last = "After-tax earnings from joint ventures | 5.00 | 4.00\nNet earnings | 405.00 | 314.00\n"
+    records, causes = plan(FILING[: FILING.index("Profit for")] + last)
+    assert (records[0]["tax_expense"], records[0]["after_tax_items"], causes) == (100, 5, set())
+
+
+def test_loss_with_no_tax_line_is_read(plan):
+    text = """Revenue | 100 | 90\nResearch and development | 330 | 295\nLoss from operations | (230) | (205)
+Other income, net | 20 | 15\nNet loss | (210) | (190)"""
+    record = plan(TITLE + HEADER + text)[0][0]
+    assert (record["other_income"], record["tax_expense"], record["profit_after_tax"]) == (20, None, -210)
+
+
+def test_range_of_dates_shows_the_date_order_by_its_end(plan):
+    header = "| Quarter | Quarter\n| 01.04.2024 to | 01.04.2023 to\n| 30.06.2024 | 30.06.2023\n"
+    assert plan(TITLE + header + BODY) == plan(FILING)
+
+
+def test_unlabelled_total_of_income_is_read_where_unknown_expenses_follow_it(plan):
+    records, causes = plan(FILING.replace("Total income", "").replace("Finance costs", "Access charges"))
+    assert (records[0]["total_income"], causes) == (1020, set())

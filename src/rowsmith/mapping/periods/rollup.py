@@ -64,13 +64,18 @@ class RollUp:
         return fields.pop() if len(fields) == 1 else None
 
     def _total_field(self, node: Node) -> str | None:
-        """A total that does not say of what counts only where it closes its part and covers most of it."""
+        """A total that does not say of what counts only where it closes its part and covers most of it.
+
+        A part that takes lines `against` it has no sure end, so its total is one that adds the part before.
+        """
         row, meaning = node.line.row, self._senses[node.line.row].meaning
         alike = len({(sign, term.line.sign, term.line.result) for sign, term in node.terms}) == 1
         if meaning == BARE_TOTAL or (meaning is None and (node.line.total or alike)):
             meaning = BARE_TOTAL
             rows = self._stretch(row)
-            if row != rows[-1] or 2 * len(list(node.walk())) <= len(rows):
+            joins_parts = alike and any(term.line.part != node.line.part for _, term in node.terms)
+            closes = row == rows[-1] and 2 * len(list(node.walk())) > len(rows)
+            if not closes and not (joins_parts and self._part(node).against):
                 return None
         return routes(self._part(node).totals).get(meaning or "")
 

@@ -1,6 +1,6 @@
 """Find which lines each printed total sums, and with which signs. One answer must serve every column."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, product
 
@@ -48,9 +48,13 @@ class Node(Struct, frozen=True):
             yield from term.walk()
 
 
+Test = Callable[[Line, Sequence[Node], Signs], bool]
+
+
 class _Folder:
-    def __init__(self, places: int) -> None:
-        self._places = places
+    def __init__(self, places: int, lenient: bool) -> None:
+        """If `lenient`, a sum that no label announces is taken where it holds in most columns."""
+        self._places, self._lenient = places, lenient
 
     def _misses(self, total: Line, terms: Sequence[Node], signs: Signs) -> Iterator[Decimal]:
         """By how much more than rounding explains the sum is out, in each column."""
@@ -60,6 +64,18 @@ class _Folder:
 
     def _holds(self, total: Line, terms: Sequence[Node], signs: Signs) -> bool:
         return not any(self._misses(total, terms, signs))
+
+    def _found(self, total: Line, terms: Sequence[Node], signs: Signs) -> bool:
+        """Whether the figures alone show a sum."""
+        if not self._lenient:
+            return self._holds(total, terms, signs)
+        misses = list(self._misses(total, terms, signs))
+        held = sum([bool(figure and not miss) for figure, miss in zip(total.figures, misses, strict=True)])
+        return not any(misses) or held > sum(map(bool, misses))
+
+    def _node(self, total: Line, terms: Sequence[Node], signs: Signs) -> Node:
+        faults = sum(map(bool, self._misses(total, terms, signs)))
+        return Node(total, tuple(zip(signs, terms, strict=True)), faults)
 
     def _is_telling(self, total: Line, terms: Sequence[Node]) -> bool:
         margin = UNANNOUNCED_MARGIN * rounding(len(terms), self._places)
@@ -76,23 +92,23 @@ class _Folder:
                     line.total and line is not lines[0] and terms[-1].line.part != line.part
                 ):
                     break
-                signs = next((s for s in _suggested(terms) if self._holds(line, terms, s)), None)
+                signs = next((s for s in _suggested(terms) if self._found(line, terms, s)), None)
                 if signs and self._is_telling(line, terms):
-                    node, nodes = Node(line, tuple(zip(signs, terms, strict=True))), nodes[count:]
+                    node, nodes = self._node(line, terms, signs), nodes[count:]
                     break
             nodes.insert(0, node)
         return nodes
 
-    def _closest(self, line: Line, stack: Sequence[Node], flips: int) -> Signs | None:
+    def _closest(self, line: Line, stack: Sequence[Node], flips: int, holds: Test) -> Signs | None:
         """Of the sums that hold, the one that leaves least to rounding."""
-        holding = [s for s in _candidates(line, stack, flips) if self._holds(line, stack[-len(s) :], s)]
+        holding = [s for s in _candidates(line, stack, flips) if holds(line, stack[-len(s) :], s)]
         return min(holding, key=lambda s: sum(_gaps(line, stack[-len(s) :], s)), default=None)
 
-    def _announced(self, line: Line, stack: Sequence[Node]) -> tuple[Signs, int] | None:
-        """The sum that holds or else comes nearest, and its faults. None if the line sums nothing."""
+    def _announced(self, line: Line, stack: Sequence[Node]) -> Signs | None:
+        """The sum that holds or else comes nearest. None if the line sums nothing."""
         for flips in range(MOST_FLIPS + 1):
-            if signs := self._closest(line, stack, flips):
-                return signs, 0
+            if signs := self._closest(line, stack, flips, self._holds):
+                return signs
         nearest: list[tuple[int, bool, int, Decimal, Signs, int]] = []
         for flips in (0, 1):
             for signs in _candidates(line, stack, flips):
@@ -108,13 +124,13 @@ class _Folder:
         last = stack[-1].line
         expected = line.result or (line.required and not last.total and last.part == line.part)
         mostly_holds = 2 * faults <= sum(map(bool, line.figures))
-        return (signs, faults) if expected or (mostly_holds and not line.memo) else None
+        return signs if expected or (mostly_holds and not line.memo) else None
 
-    def _unannounced(self, line: Line, stack: Sequence[Node]) -> tuple[Signs, int] | None:
-        signs = self._closest(line, stack[-MOST_DETAILS:], 0)
+    def _unannounced(self, line: Line, stack: Sequence[Node]) -> Signs | None:
+        signs = self._closest(line, stack[-MOST_DETAILS:], 0, self._found)
         terms = stack[-len(signs) :] if signs else []
         several = sum([any(term.line.figures) for term in terms]) > 1
-        return (signs, 0) if signs and several and self._is_telling(line, terms) else None
+        return signs if signs and several and self._is_telling(line, terms) else None
 
     def fold(self, nodes: Sequence[Node], unannounced: bool) -> list[Node]:
         """Let each total take the open lines before it. What stays open are the statement's roots."""
@@ -127,10 +143,7 @@ class _Folder:
                 elif unannounced:
                     found = self._unannounced(line, stack)
             if found:
-                signs, faults = found
-                stack[-len(signs) :] = [
-                    Node(line, tuple(zip(signs, stack[-len(signs) :], strict=True)), faults)
-                ]
+                stack[-len(found) :] = [self._node(line, stack[-len(found) :], found)]
             elif not line.memo:
                 stack.append(node)
         return stack
@@ -176,10 +189,14 @@ def _faults(roots: Sequence[Node]) -> int:
 
 
 def find_sums(lines: Sequence[Line], places: int) -> list[Node]:
-    """A sum that no label announces may be chance, so it is given up where the announced ones then hold."""
-    folder = _Folder(places)
+    """A sum that no label announces may be chance, so it is given up where the announced ones then hold.
+
+    The lenient tries come last. They keep one misread figure from spoiling the other columns.
+    """
     tried = []
-    for nodes, unannounced in product((folder.with_details(lines), [Node(x) for x in lines]), (True, False)):
+    for lenient, detailed, unannounced in product((False, True), (True, False), (True, False)):
+        folder = _Folder(places, lenient)
+        nodes = folder.with_details(lines) if detailed else [Node(line) for line in lines]
         tried.append(folder.fold(nodes, unannounced))
         if not _faults(tried[-1]):
             break

@@ -14,6 +14,8 @@ def line_figure(text: str | None, context: dict[str, Any]) -> Decimal | None:
         return Decimal(0)
     text = text.rstrip("*#^ ")
     if context["scanned"]:
+        # The table's rules leave marks beside a figure. A square bracket is one, unless it closes another.
+        text = text.strip("|!_'‘’ ").rstrip(".:" if re.search(r"[(\[{]", text) else ".:]")
         for pair in ("O0", "o0", "l1", "I1", "S5", "B8", "{(", "})"):
             text = text.replace(pair[0], pair[1])
     match = re.fullmatch(r"([-–−(\[]?) ?([0-9][0-9., ]*?)(?:[.,]([0-9]{1,2}))? ?([)\]]?)", text)

@@ -24,7 +24,7 @@ DATED = re.compile(
     rf"{YEAR.pattern}|\d\d?[./-]\d\d?[./-]\d\d|[A-Za-z]{{3}}[-'’ ]{{1,2}}\d\d\b"
     r"|\d\d[.,]\d\d[.,]?20\d\d|,20\d\d\b|FY ?['’]?\d\d\b|\b(?:[1-4]Q|Q[1-4]['’ -])\d\d\b"
 )
-_FIGURE = re.compile(r"[-–−(\[$£€¥₹ ]*\.?\d[\d.,' ]*[)\]%*#^ ]*")
+_FIGURE = re.compile(r"[-–−(\[$£€¥₹|_'‘ ]*\.?\d[\d.,' ]*[)\]%*#^|! ]*")
 _MISREAD_FIGURE = re.compile(r"(?=.*\d)[-($ ]*[\dOolISB]+(?:,[\dOolISB]{2,3})*[.,][\dOolISB]{2,3}\)?")
 _NIL = re.compile(r"[$£€¥₹( ]*(?:[-–—−_~]{1,3}|\.{2,4}|nil|n\.?[am]\.?|n/[am])[)% ]*", re.IGNORECASE)
 _DATE_PIECE = re.compile(r"(?:(?:0?[1-9]|[12]\d|3[01]), ?|2[89]|3[01])?(?:(?:19[89]|20[0-6])\d)?[*#^]*")
@@ -92,10 +92,12 @@ def _figures(line: CellLine, margin: float, decimal_mark: str) -> list[Cell]:
 
 
 def _is_header(figures: Sequence[Cell], decimal_mark: str) -> bool:
-    """Whether a line's numbers are only years, parts of dates, or the numbers of the columns."""
+    """Whether a line's numbers are only years, parts of dates, or the numbers of columns or notes."""
     texts = [cell.text for cell in figures]
     years = [int(year) for text in texts for year in YEAR.findall(text)]
-    if all(_DATE_PIECE.fullmatch(text) for text in texts):
+    others = [text for text in texts if not _DATE_PIECE.fullmatch(text)]
+    misread_years = len(others) < len(years) and all(re.fullmatch(r"\d{4}", text) for text in others)
+    if misread_years or not others:
         close = bool(years) and max(years) - min(years) <= max(2, len(years))
         return close or any("," in text for text in texts)
     counted = [int(text.strip("()")) for text in texts if re.fullmatch(r"\(?\d\d?\)?", text)]
@@ -105,7 +107,8 @@ def _is_header(figures: Sequence[Cell], decimal_mark: str) -> bool:
             and counted[0] <= 3
             and counted == list(range(counted[0], counted[0] + len(counted)))
         )
-        return in_turn or _LENGTHS.issuperset(counted)
+        note_ends = all(text.endswith(")") and "(" not in text for text in texts)
+        return in_turn or note_ends or _LENGTHS.issuperset(counted)
     return any(value_type(text, decimal_mark) == "date" or _MISREAD_DATE.search(text) for text in texts)
 
 

@@ -8,10 +8,8 @@ from rowsmith.core.table_class import TableClass
 from rowsmith.table.periods.ends import dates_in
 from rowsmith.table.periods.header import QUARTER, YEAR_LENGTH, Period, one_season
 from rowsmith.table.periods.settings import Settings
-from rowsmith.table.periods.statements import Statement
+from rowsmith.table.periods.statements import FULL_ITEMS, Statement
 
-# Beside a statement that was read, a table with fewer items than this is only its highlights.
-FULL_ITEMS = 14
 # A summary has fewer than this share of the full statement's items.
 SUMMARY_SHARE = 0.7
 # Comparative periods go back no further than this, unless there is a column for each year.
@@ -96,7 +94,7 @@ def header_doubts(statement: Statement, settings: Settings, table_class: TableCl
                 "period-unknown", statement, f"has a column, {period.printed!r}, with no readable date"
             )
     if not statement.header.ends_clear:
-        yield _doubt("period-unknown", statement, "names its periods but does not print the days they end on")
+        yield _doubt("period-unknown", statement, "does not show the day on which each period ends")
     measured = statement.header.lengths_clear and all(period.length for period in periods)
     if not settings.statements[statement.kind or ""].instant and not measured:
         yield _doubt("period-unknown", statement, "does not show how long each column's period is")

@@ -1,8 +1,10 @@
 """Read a block's header: for each column its period's end and length, and its basis."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
+from statistics import median_low
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +13,7 @@ from rowsmith.core.page import Word
 from rowsmith.core.phrases import Phrases, tokens
 from rowsmith.table.cells import CellLine
 from rowsmith.table.periods.blocks import DATED, YEAR, Block, Span, place_of
-from rowsmith.table.periods.ends import apart_at_dates, column_ends, is_one_date, text_of
+from rowsmith.table.periods.ends import apart_at_dates, column_ends, dates_in, is_one_date, text_of
 from rowsmith.table.periods.fiscal import fiscal_period
 from rowsmith.table.periods.spread import Label, Sharing, spread
 from rowsmith.table.periods.wording import Wording
@@ -23,12 +25,14 @@ HEADER_LINES, TITLE_LINES = 12, 8
 LABEL_WORDS = 3
 # A gap wider than this many font sizes divides two labels of a header.
 LABEL_GAP = 0.9
+# A space is about this many font sizes wide. At a column's edge, a gap of this many spaces divides labels.
+SPACE, WIDE_SPACE = 0.25, 1.6
 # The next line of a short label starts within this many font sizes of its middle.
 STACK_REACH = 3
 # The ends of one season in two years of 52 or 53 weeks are at most this many days apart.
 SEASON_DAYS = 10
-# A column of amounts is filled on more than this share of the lines.
-FULL_SHARE = 0.8
+# A column of amounts is filled on more than this share of the lines that fill the fullest.
+FULL_SHARE = 0.7
 QUARTER, YEAR_LENGTH = "3", "12"
 NO_LENGTH = "none"
 """The meaning of words that only look like a period's length, such as `previous year`."""
@@ -57,6 +61,8 @@ class Header(Struct):
     """Whether the header leaves no doubt which columns each length spans. Likewise for the bases."""
     bases_clear: bool = True
     ends_clear: bool = True
+    undated: list[Period] = []
+    """The columns of amounts, where not one has a date."""
 
 
 def runs_of(words: Sequence[Word]) -> list[list[Word]]:
@@ -67,6 +73,18 @@ def runs_of(words: Sequence[Word]) -> list[list[Word]]:
         else:
             runs.append([word])
     return runs
+
+
+def _apart_at_columns(run: Sequence[Word], spans: Sequence[Span]) -> list[list[Word]]:
+    """The labels of narrow columns nearly touch, but stand wider apart than their own words do."""
+    gaps = [after.x0 - word.x1 for word, after in pairwise(run)]
+    usual = max(median_low(gaps or [0]), SPACE * run[0].size)
+    cuts = [
+        at
+        for at, gap in enumerate(gaps, 1)
+        if gap > WIDE_SPACE * usual and any(abs(run[at].x0 - span.left) < run[at].size for span in spans)
+    ]
+    return [list(run[start:stop]) for start, stop in pairwise([0, *cuts, len(run)])]
 
 
 def _is_title(over: Sequence[Sequence[Word]], spans: Sequence[Span], wording: Wording) -> bool:
@@ -105,9 +123,9 @@ def _divide(
         if not dated and len(over) == 1 and over[0][0].x0 < 2 * spans[0].left - spans[0].right:
             over = []
         titles += [text_of(run) for run in runs if run not in over or wording.mentions("unit", text_of(run))]
-        phrases[:0] = [
-            piece for run in over if not _is_only_unit(text_of(run), wording) for piece in apart_at_dates(run)
-        ]
+        labels = [run for run in over if not _is_only_unit(text_of(run), wording)]
+        pieces = [piece for run in labels for piece in _apart_at_columns(run, spans)]
+        phrases[:0] = [part for piece in pieces for part in apart_at_dates(piece)]
         dated, count = dated or any(DATED.search(text_of(run)) for run in over), count + 1
     rest = above[: len(above) - count][-TITLE_LINES:]
     return phrases, titles + [line.line.text for line in reversed(rest)]
@@ -166,12 +184,16 @@ def _bases(labels: Sequence[Label], spans: Sequence[Span], ends: Ends, first: in
 def _lengths(
     labels: Sequence[Label], spans: Sequence[Span], ends: Ends, bases: Sequence[str | None], first: int
 ) -> Sharing:
-    """Columns under one label have different ends, and those of over six months end in one season."""
+    """Columns under one label have different ends, and those of over six months end in one season.
+
+    A label over two bases has as many columns of each.
+    """
 
     def allowed(length: str, run: range) -> bool:
         keys = [(ends[at], bases[at]) for at in run if ends[at]]
         regular = length in (QUARTER, "6") or one_season([end for end, _ in keys if end])
-        return len(set(keys)) == len(keys) and regular and any(not spans[at].percent for at in run)
+        even = len(set(Counter([bases[at] for at in run if not spans[at].percent]).values())) == 1
+        return len(set(keys)) == len(keys) and regular and even
 
     if shared := spread(labels, spans, allowed, first):
         return shared
@@ -201,10 +223,10 @@ def _stacks(phrases: Sequence[Sequence[Word]], spans: Sequence[Span]) -> list[li
     return stacks
 
 
-def _holds_amounts(block: Block, span: Span) -> bool:
+def _holds_amounts(block: Block, spans: Sequence[Span], at: int) -> bool:
     """Whether a column with no readable date is as full as a period's, unlike one of note numbers."""
-    filled = sum(any(span.left <= cell.x0 < span.right for cell in record.cells) for record in block.records)
-    return filled > FULL_SHARE * len(block.records)
+    filled = Counter([place_of(cell.x0, cell.x1, spans) for record in block.records for cell in record.cells])
+    return filled[at] > FULL_SHARE * max(filled.values())
 
 
 def _fiscal_periods(
@@ -235,11 +257,12 @@ def read_header(block: Block, spans: Sequence[Span], vocabulary: Vocabulary, wor
     texts = [text if at in amounts else "" for at, text in enumerate(printed)]
     title = " ".join(titles)
     day_first, month_first = (column_ends(texts, phrases, spans, title, order) for order in ("dmy", "mdy"))
-    lead = len(list(filter(None, day_first))) - len(list(filter(None, month_first)))
+    lead = sum([len(dates_in(text, "dmy")) - len(dates_in(text, "mdy")) for text in texts])
     ends = month_first if lead < 0 else day_first
-    if not any(ends):
-        return Header(titles, _fiscal_periods(texts, phrases, spans, vocabulary))
-    columns = [at for at in amounts if ends[at] or _holds_amounts(block, spans[at])]
+    fiscal = [] if any(ends) else _fiscal_periods(texts, phrases, spans, vocabulary)
+    columns = [at for at in amounts if ends[at] or _holds_amounts(block, spans, at)]
+    if fiscal or not columns:
+        return Header(titles, fiscal)
     basis_labels, length_labels = (
         _Labels(vocabulary.meanings.get(name)).spanning(phrases, spans) for name in ("basis", "months")
     )
@@ -254,4 +277,5 @@ def read_header(block: Block, spans: Sequence[Span], vocabulary: Vocabulary, wor
         Period(at, texts[at], ends[at], others[at], lengths.meanings[at], bases.meanings[at])
         for at in columns
     ]
-    return Header(titles, periods, lengths.clear, bases.clear)
+    dated, undated = (periods, []) if any(ends) else ([], periods)
+    return Header(titles, dated, lengths.clear, bases.clear, undated=undated)

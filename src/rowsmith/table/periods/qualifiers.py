@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
+from functools import cached_property
 
 from rowsmith.core.page import Document
 from rowsmith.table.periods.blocks import is_nil
 from rowsmith.table.periods.ends import dates_in
 from rowsmith.table.periods.fiscal import months_before
 from rowsmith.table.periods.header import QUARTER, YEAR_LENGTH
+from rowsmith.table.periods.latest import assume_latest_quarter
 from rowsmith.table.periods.settings import Settings
 from rowsmith.table.periods.statements import TITLE_WORDS, Statement
 from rowsmith.table.periods.wording import Wording
@@ -42,6 +44,7 @@ class Qualifier:
         for statement in statements:
             self._read_own(statement)
             self._date_fiscal_periods(statement, statements)
+            self._assume_latest_quarter(statement)
         units = _only(statement.unit for statement in statements)
         currencies = _only(statement.currency for statement in statements)
         stated = [(s, {p.basis for p in s.header.periods if p.basis}) for s in statements]
@@ -80,7 +83,7 @@ class Qualifier:
             return
         titled = set(dates_in(self._wording.mended(statement.title), "dmy"))
         dated = [p.end for s in statements for p in s.header.periods if p.end and p.fiscal is None]
-        latest = max(titled or dated or self._period_ends(), default=None)
+        latest = max(titled or dated or self._period_ends, default=None)
         if latest is None:
             return
         quarters = [period.fiscal for period in periods if period.fiscal and period.length == QUARTER]
@@ -88,9 +91,19 @@ class Qualifier:
             period.end = months_before(latest, max(quarters or numbered) - (period.fiscal or 0))
         statement.header.ends_clear = len(titled) == 1 and (latest + timedelta(days=1)).day == 1
 
+    def _assume_latest_quarter(self, statement: Statement) -> None:
+        """The quarter that a document reports is the one whose end its text names most often."""
+        quarterly = any(period.length == QUARTER for period in statement.header.periods) or (
+            QUARTER in self._on_pages("months", [statement.page])
+        )
+        if quarterly and self._settings.statements[statement.kind or ""].quarterly and self._period_ends:
+            counts = Counter(self._period_ends)
+            assume_latest_quarter(statement.header, max(counts, key=lambda day: (counts[day], day)))
+
+    @cached_property
     def _period_ends(self) -> list[date]:
         """The dates that the text calls the end of a period."""
-        pages = [" ".join(lines) for lines in self._pages.values()]
+        pages = [self._wording.mended(" ".join(lines)) for lines in self._pages.values()]
         return [day for page in pages for text in _ENDED.findall(page) for day in dates_in(text, "dmy")[:1]]
 
     def _commonest_currency(self) -> str | None:

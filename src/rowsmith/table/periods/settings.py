@@ -62,6 +62,8 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     """Likewise, anywhere after a line with one of these."""
     notes: tuple[str, ...] = ()
     """Fields printed below the sums, read from the list of meanings called `notes`."""
+    quarterly: bool = False
+    """Whether its first column is, by custom, the latest quarter."""
     instant: bool = False
     """Whether its columns are dates and not spans of time."""
 

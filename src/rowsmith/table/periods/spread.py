@@ -32,14 +32,15 @@ def _is_over(label: Label, first: Span, last: Span) -> bool:
     return first.left < label.x1 and label.x0 < last.right
 
 
-def _offset(label: Label, run: Sequence[Span]) -> float:
+def _offsets(label: Label, run: Sequence[Span]) -> tuple[float, float]:
+    """How far a label is from its place if each is set in its own way, and if all are flush left."""
     first, last = run[0], run[-1]
     right = min(last.right, last.x1 + (last.x1 - last.x0) / 4)
     width = (right - first.left) / len(run)
     middle = (label.x0 + label.x1) / 2
     centred = min(abs(middle - (first.left + right) / 2), abs(middle - (first.x0 + last.x1) / 2))
     flush = min(abs(label.x0 - first.left), abs(label.x0 - first.x0), abs(label.x1 - last.x1))
-    return min(centred / width, flush / width + FLUSH_COST)
+    return min(centred / width, flush / width + FLUSH_COST), abs(label.x0 - first.left) / width
 
 
 def spread(
@@ -62,7 +63,8 @@ def spread(
             meanings = tuple(
                 ["" if spans[at].percent else label.meaning for label, run in runs for at in run]
             )
-            cost = sum([_offset(label, spans[run.start : run.stop]) for label, run in runs])
+            offsets = [_offsets(label, spans[run.start : run.stop]) for label, run in runs]
+            cost = min(map(sum, zip(*offsets, strict=True)))
             costs[meanings] = min(cost, costs.get(meanings, cost))
     ranked = sorted(costs, key=costs.__getitem__)
     if not ranked:

@@ -18,6 +18,8 @@ from rowsmith.table.roles import Vocabulary
 # A line with more words than this is a sentence, whatever statement it names.
 TITLE_WORDS = 30
 FEWEST_ITEMS = 2
+# A table with fewer items than this may be only a statement's highlights.
+FULL_ITEMS = 14
 
 
 class Statement(Struct):
@@ -122,4 +124,7 @@ def find_statements(
             _classify(found[-1], settings, wording)
         elif table.header.periods or table.kind or table.nearly:
             found.append(table)
+    for table in found:
+        if table.kind and (table.kind in table.titled or len(table.items) >= FULL_ITEMS):
+            table.header.periods = table.header.periods or table.header.undated
     return found
