@@ -9,6 +9,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable, Collection
 from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Any
 
 from rowsmith.core import values
@@ -16,9 +17,6 @@ from rowsmith.core.errors import UsageError
 from rowsmith.core.spec import Entry, Spec
 from rowsmith.core.table import Json
 from rowsmith.mapping import readers
-
-Scope = dict[str, Any]
-Evaluator = Callable[[Scope], Any]
 
 AMBIENT = frozenset({"row", "context", "earlier"})
 """What a step may name besides the fields before it."""
@@ -54,28 +52,76 @@ def _reader(call: ast.Call) -> Callable[..., Any]:
     return function
 
 
-def _evaluator(node: ast.expr) -> Evaluator:
-    if isinstance(node, ast.Name):
-        name = node.id
-        return lambda scope: scope.get(name)
-    if isinstance(node, ast.Call):
-        function = _reader(node)
-        arguments = [_evaluator(argument) for argument in node.args]
-        if len(arguments) == 2:
-            first, second = arguments
-            return lambda scope: function(first(scope), second(scope))
-        return lambda scope: function(*[argument(scope) for argument in arguments])
+def _literal(node: ast.expr) -> Any:
     try:
-        value = ast.literal_eval(node)
+        return ast.literal_eval(node)
     except ValueError as error:
         message = f"{ast.unparse(node)!r} is not a literal, a name or a call"
         raise UsageError("bad-expression", message) from error
-    return lambda _: value
 
 
-@lru_cache(maxsize=4096)
-def evaluator(expression: str) -> Evaluator:
-    return _evaluator(parse(expression))
+class _Program:
+    """Expressions as a flat list of calls over numbered slots, which is much quicker than walking them.
+
+    The first slots hold the `inputs`.
+    """
+
+    def __init__(self, inputs: tuple[str, ...], steps: tuple[tuple[str, str], ...]) -> None:
+        self.slots: list[Any] = [None] * len(inputs)
+        self.calls: list[tuple[int, Callable[..., Any], tuple[int, ...]]] = []
+        self._names = {name: at for at, name in enumerate(inputs)}
+        for name, expression in steps:
+            self._names[name] = self._slot_of(parse(expression))
+        self.results = [(name, self._names[name]) for name, _ in steps]
+
+    def _slot_of(self, node: ast.expr) -> int:
+        if isinstance(node, ast.Name):
+            return self._names[node.id] if node.id in self._names else self._new_slot(None)
+        if not isinstance(node, ast.Call):
+            return self._new_slot(_literal(node))
+        call = (_reader(node), tuple([self._slot_of(argument) for argument in node.args]))
+        self.calls.append((self._new_slot(None), *call))
+        return len(self.slots) - 1
+
+    def _new_slot(self, value: Any) -> int:
+        self.slots.append(value)
+        return len(self.slots) - 1
+
+    def runner(self) -> Callable[..., Json]:
+        """A function from the inputs to the steps' values, for the rows of one table."""
+        slots, results = list(self.slots), self.results
+        calls = [(at, _remembering(function), _getter(places)) for at, function, places in self.calls]
+
+        def run(*inputs: Any) -> Json:
+            slots[: len(inputs)] = inputs
+            for at, function, arguments in calls:
+                slots[at] = function(*arguments(slots))
+            return {name: slots[at] for name, at in results}
+
+        return run
+
+
+def _getter(places: tuple[int, ...]) -> Callable[[list[Any]], Any]:
+    """Takes these slots as a sequence, also where there is only one."""
+    start = places[0] if places else 0
+    return itemgetter(*places) if len(places) > 1 else itemgetter(slice(start, start + len(places)))
+
+
+def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A table prints the same dates and sums again and again, and has only one context."""
+    if function not in (values.to_date, values.to_money):
+        return function
+    known: dict[str | None, Any] = {}
+
+    def read(text: str | None, context: Json) -> Any:
+        if text not in known:
+            known[text] = function(text, context)
+        return known[text]
+
+    return read
+
+
+_program = lru_cache(maxsize=256)(_Program)
 
 
 def check_derivation(expression: str, earlier: Collection[str]) -> None:
@@ -90,7 +136,8 @@ def _check_node(node: ast.expr, names: Collection[str]) -> None:
     if isinstance(node, ast.Name) and node.id not in names:
         raise ValueError(f"{node.id!r} is not one of the fields before it")
     if not isinstance(node, ast.Call):
-        _evaluator(node)
+        if not isinstance(node, ast.Name):
+            _literal(node)
         return
     for argument in node.args:
         _check_node(argument, names)
@@ -104,13 +151,11 @@ def _check_node(node: ast.expr, names: Collection[str]) -> None:
 
 def evaluate(spec: Spec, table: Json, place: int) -> list[Entry]:
     """The fields of each record of one table, given as `Table.mapper_input` gives it."""
-    steps = [(name, evaluator(expression)) for name, expression in spec.steps.items()]
+    rows = _program(("table",), (("rows", spec.each),)).runner()(table)["rows"]
+    read_fields = _program(("row", "context", "earlier"), tuple(spec.steps.items())).runner()
     entries = []
-    fields: Json = {}
-    for row in evaluator(spec.each)({"table": table}):
-        scope = {"row": row, "context": table["context"], "earlier": fields}
-        fields = {}
-        for name, step in steps:
-            scope[name] = fields[name] = step(scope)
+    context, fields = table["context"], dict[str, Any]()
+    for row in rows:
+        fields = read_fields(row, context, fields)
         entries.append(Entry(place, tuple(row["rows"]), fields, row.get("sources")))
     return entries
