@@ -307,3 +307,8 @@ def test_range_of_dates_shows_the_date_order_by_its_end(plan):
 def test_unlabelled_total_of_income_is_read_where_unknown_expenses_follow_it(plan):
     records, causes = plan(FILING.replace("Total income", "").replace("Finance costs", "Access charges"))
     assert (records[0]["total_income"], causes) == (1020, set())
+
+
+def test_year_to_date_is_as_long_as_the_quarters_that_the_header_counts(plan):
+    header = "| 3rd Quarter | Year to date\n| 30.09.2024 | 30.09.2024\n"
+    assert periods(plan(TITLE + header + BODY)[0]) == [("2024-09-30", 3), ("2024-09-30", 9)]

@@ -27,6 +27,12 @@ def _quarters(text: str) -> list[int]:
     return [n for n, pattern in enumerate(_QUARTERS, 1) if pattern.search(text)]
 
 
+def months_to_date(header: str) -> str | None:
+    """How long the year has run, where a header says which quarter it is."""
+    named = _quarters(header.casefold())
+    return str(3 * named[0]) if len(named) == 1 else None
+
+
 def fiscal_period(stack: str, header: str, length: str | None) -> Fiscal | None:
     """`stack` holds the words over the column, and `length` is that of the label that spans it."""
     stack = stack.casefold()

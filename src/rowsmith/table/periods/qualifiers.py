@@ -9,7 +9,7 @@ from functools import cached_property
 from rowsmith.core.page import Document
 from rowsmith.table.periods.blocks import is_nil
 from rowsmith.table.periods.ends import dates_in
-from rowsmith.table.periods.fiscal import months_before
+from rowsmith.table.periods.fiscal import months_before, months_to_date
 from rowsmith.table.periods.header import QUARTER, YEAR_LENGTH
 from rowsmith.table.periods.latest import assume_latest_quarter
 from rowsmith.table.periods.settings import Settings
@@ -161,8 +161,10 @@ class Qualifier:
                 period.length = None
             elif period.end and period.length and not period.length.isdigit():
                 titled = set(self._wording.mentions("months", statement.title)) - {QUARTER}
-                period.length = self._since_year_end(period.end, statements) or _only(
-                    length for length in titled if length.isdigit()
+                period.length = (
+                    self._since_year_end(period.end, statements)
+                    or _only(length for length in titled if length.isdigit())
+                    or months_to_date(" ".join([other.printed for other in statement.header.periods]))
                 )
 
     def _since_year_end(self, end: date, statements: Sequence[Statement]) -> str | None:
