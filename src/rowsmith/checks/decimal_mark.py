@@ -21,6 +21,8 @@ def open_decimal_mark(reading: Reading, table_class: TableClass) -> list[Finding
 
     Whole amounts such as 1,250 are too common to ask about, unless other figures have a decimal comma.
     """
+    if reading.decimal_mark == ",":  # A planner has settled it, or raised its own doubt.
+        return []
     first_open: dict[str, Cell] = {}
     opened: Counter[str] = Counter()
     shown: Counter[str] = Counter()

@@ -45,10 +45,14 @@ class Phrases:
                     self._by_first.setdefault(words[0], []).append((words, name, rank))
 
     def hits(self, words: Tokens) -> list[Hit]:
+        by_first = self._by_first
+        if by_first.keys().isdisjoint(words):
+            return []
         return [
             Hit(name, rank, start, start + len(phrase))
             for start, word in enumerate(words)
-            for phrase, name, rank in self._by_first.get(word, ())
+            if word in by_first
+            for phrase, name, rank in by_first[word]
             if words[start : start + len(phrase)] == phrase
         ]
 

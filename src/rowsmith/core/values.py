@@ -70,7 +70,9 @@ def to_decimal(digits: str, decimal_mark: str) -> Decimal | None:
 def to_figure(text: str | None, decimal_mark: str) -> tuple[Decimal, str] | None:
     """A figure's size, and its form: plain, minus, plus, credit or debit."""
     if text and text[-3:-2] == "." and text.isascii():
-        plain = text.removeprefix("-")
+        plain = text.removeprefix("-").removeprefix("$")
+        if len(plain) in (8, 9, 10) and plain[-7] == ",":
+            plain = plain[:-7] + plain[-6:]
         if plain[:-3].isdigit() and plain[-2:].isdigit():  # By far the commonest case needs no pattern.
             return Decimal(plain), "minus" if text[0] == "-" else "plain"
     match = re.fullmatch(r"([^0-9]*?)([.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)([^0-9]*)", text or "")

@@ -12,9 +12,10 @@ from rowsmith.core.page import Document, Line, Page, Word
 from rowsmith.core.values import CURRENCIES, date_parts, month_number, to_figure
 
 # A space is about 0.3 of the font size, and 0.6 in a fixed-width font. OCR boxes are looser.
-CELL_GAP = {"text": 0.5, "ocr": 0.75}
+CELL_GAP = {"text": 0.5, "ocr": 0.68}
 # How near a gap must be to both neighbours' character width to be one fixed-width space.
-FIXED_WIDTH_TOLERANCE = {"text": 0.06, "ocr": 0.15}
+# OCR gives typewritten words their full width, which leaves their spaces under its own threshold.
+FIXED_WIDTH_TOLERANCE = {"text": 0.06, "ocr": 0.0}
 # A CR, a DR or a trailing minus is set at most this far from its figure.
 MARK_GAP = 1.6
 # The most words in one date ("Mon 02 May 2023 08:21") and in one figure ("- 10 426,76 $").

@@ -20,6 +20,8 @@ REMEMBERED_HEADERS, REMEMBERED_PAGES = 6, 2
 # The share of a block's cells that must land in columns of their own type for it to continue a header.
 CONTINUING_SHARE = 0.8
 LETTERHEAD_LINES = 4
+# A scanned header with this share of an earlier one's words, and no others, is that header.
+REREAD_SHARE = 0.8
 
 
 Guide = Callable[[list[CellLine]], tuple[list[CellLine], list[Header]]]
@@ -127,6 +129,13 @@ def _may_be_letterhead(block: Block, columns: int) -> bool:
     return block.header[0].line.number <= LETTERHEAD_LINES and labels < min(4, columns)
 
 
+def _is_damaged_copy(block: Block, earlier: Grid) -> bool:
+    """Whether OCR has read most of an earlier header again, and lost the rest."""
+    read = {word.text for line in block.header for word in line.line.words}
+    known = {word for column in earlier.columns for word in column.header.split()}
+    return read < known and len(read) >= REREAD_SHARE * len(known)
+
+
 def _build_grid(block: Block, headed: Sequence[Grid], decimal_mark: str) -> Grid | None:
     if not block.core:
         return None
@@ -136,6 +145,11 @@ def _build_grid(block: Block, headed: Sequence[Grid], decimal_mark: str) -> Grid
     if not block.header or _may_be_letterhead(block, len(clusters)):
         inherited = (_inherit(clusters, grid.columns, size, records) for grid in reversed(headed))
         columns = next(filter(None, inherited), None)
+    elif block.header[0].cells[0].confidence < 1:
+        damaged = (grid for grid in reversed(headed) if _is_damaged_copy(block, grid))
+        columns = next(
+            filter(None, (_inherit(clusters, grid.columns, size, records) for grid in damaged)), None
+        )
     continues = columns is not None
     if columns is None:
         labels = read_labels(block.header, clusters)

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from rowsmith.core.grid import Column
+from rowsmith.core.grid import Cell, Column
 from rowsmith.core.page import Word
 from rowsmith.table.cells import CellLine
 from rowsmith.table.columns import Cluster
 
 # A gap this wide, in font sizes, is more than a space.
 WIDE_SPACE = 0.42
+# A unit in brackets has at most this many characters, and stands within this many font sizes of its label.
+UNIT_LENGTH, UNIT_GAP = 5, 1.2
 
 
 def _shared(x0: float, x1: float, other: Column | Cluster) -> float:
@@ -35,17 +37,19 @@ def _divides(before: Word, word: Word, rest_x1: float, start: float, clusters: S
     return between and (figures or word.x0 - before.x1 > WIDE_SPACE * word.size)
 
 
+def _ends_label(cell: Cell, before: Cell, size: float) -> bool:
+    """Whether a cell is the date or the unit, such as `($)`, at the end of the label before it."""
+    gap = (cell.x0 - before.x1) / size
+    is_unit = cell.text.startswith("(") and cell.text.endswith(")") and len(cell.text) <= UNIT_LENGTH
+    return before.type == "text" and (gap < WIDE_SPACE if cell.peeled else is_unit and gap < UNIT_GAP)
+
+
 def _phrases(line: CellLine, clusters: Sequence[Cluster], lower: Sequence[Column]) -> list[Column]:
     """A line's labels. One that is centred over several lower labels stays whole, as their group."""
     phrases = []
     cells = line.cells
     for at, cell in enumerate(cells):
-        if (
-            cell.peeled
-            and at
-            and cell.x0 - cells[at - 1].x1 < WIDE_SPACE * line.size
-            and cells[at - 1].type == "text"
-        ):
+        if at and _ends_label(cell, cells[at - 1], line.size):
             joined = phrases.pop()
             phrases.append(Column(f"{joined.header} {cell.text}", "blank", joined.x0, cell.x1))
             continue
