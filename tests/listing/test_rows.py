@@ -1,5 +1,7 @@
 """Which lines of a rent roll are units, and which are totals, notes or something else."""
 
+import pytest
+
 OWNER = """
     Apt|Tenant|Rent|Lease End
     1F|Ana Stone|1000.00|06/30/2025
@@ -116,3 +118,51 @@ def test_house_takes_its_unit_from_the_heading_above_it(read):
 def test_unit_mix_is_no_rent_roll(read):
     result = read("Unit|# Units|SF|Rent\n1BR/1BA|12|650|1050.00\n2BR/2BA|8|925|1330.00")
     assert causes(result) == ["no-table"]
+
+
+EMPTY = """
+    Rent Roll
+    Unit|Unit Type|Name|Market Rent|Move In
+
+    Summary Groups|Square Footage|Market Rent|Balance|# Of Units
+    Occupied Units|0.00|0.00|0.00|0
+    Totals:|0.00|{rent}|0.00|{units}
+"""
+
+
+def test_header_over_a_summary_of_zeros_is_an_empty_property(read):
+    result = read(EMPTY.format(rent="0.00", units=0))
+    assert (result.status, list(result.records)) == ("verified", [])
+
+
+def test_header_over_a_summary_of_missing_units_is_not_published(read):
+    assert not read(EMPTY.format(rent="2100.00", units=2)).published
+
+
+def test_rising_numbers_beside_repeated_types_are_units(read):
+    result = read("No.|Type|Rent\n1|1BR|1000.00\n2|2BR|1300.00\n3|1BR|1010.00\n4|2BR|1320.00")
+    assert column(result, "unit_num") == ["1", "2", "3", "4"]
+
+
+def test_rising_counts_of_different_types_are_no_rent_roll(read):
+    result = read("No.|Type|Rent\n1|Studio|900.00\n2|1BR|1000.00\n3|2BR|1300.00\n4|3BR|1620.00")
+    assert causes(result) == ["no-table"]
+
+
+@pytest.mark.parametrize(
+    ("header", "let", "empty"), [("Vacant?", "No", "Yes"), ("is_vacant", "0", "1"), ("Occupied", "1", "0")]
+)
+def test_yes_and_no_answer_the_header_above_them(read, header, let, empty):
+    result = read(f"Unit|Rent|{header}\n101|1000.00|{let}\n102|1100.00|{empty}")
+    assert column(result, "occupancy") == ["Occupied", "Vacant"]
+
+
+def test_word_for_no_tenant_counts_only_as_a_whole_name(read):
+    result = read("Unit|Tenant|Rent\n101|Empty Bowl Cafe|1000.00\n102|(empty)|\n103|N/A|")
+    assert column(result, "name") == ["Empty Bowl Cafe", None, None]
+    assert column(result, "occupancy") == ["Occupied", "Vacant", "Vacant"]
+
+
+def test_header_printed_as_one_word_is_parted(read):
+    result = read("unit|rent|currentbalance\n101|1000.00|42.50\n102|1100.00|7.00")
+    assert [float(value) for value in column(result, "balance")] == [42.5, 7]

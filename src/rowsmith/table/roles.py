@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from copy import copy
 from difflib import get_close_matches
+from functools import cached_property
 
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.grid import ValueType
@@ -22,6 +23,9 @@ MISREAD_LIKENESS = 0.84
 SHORTEST_MISREAD = 5
 # What a header loses when its column's values are not of the field's type.
 MISFIT_PENALTY = 0.3
+# A header printed as one word is parted only into known words of this length, as shorter ones fit by chance.
+PIECE_LETTERS = range(3, 13)
+LONGEST_GLUED = 32
 
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z])(?=[A-Z][a-z])")
 _DATE_SUFFIX = re.compile(r"(?:date|dt)$")
@@ -99,7 +103,25 @@ class Vocabulary:
             for name, score in self._exact.get(_DATE_SUFFIX.sub("", squeezed), {}).items()
             if self.table_class.fields[name].type == "date" and name not in vetoed
         }
+        if not scores and not exact and len(words) == 1 and len(pieces := self._parted(words[0])) > 1:
+            return self.scores(" ".join(pieces))
         return scores | exact
+
+    @cached_property
+    def _header_words(self) -> set[str]:
+        phrases = (phrase for f in self.table_class.fields.values() for phrase in (*f.words, *f.not_words))
+        return {word for phrase in phrases for word in tokens(phrase)}
+
+    def _parted(self, glued: str) -> Tokens:
+        """The known words that make up a list's header such as `currentbalance`; none if letters are left."""
+        if self.table_class.shape != "list" or len(glued) > LONGEST_GLUED:
+            return ()
+        parted: dict[int, Tokens] = {0: ()}
+        for end in range(1, len(glued) + 1):
+            for start in (end - size for size in PIECE_LETTERS):
+                if start in parted and glued[start:end] in self._header_words:
+                    parted[end] = (*parted[start], glued[start:end])
+        return parted.get(len(glued), ())
 
     def assign(
         self, headers: Sequence[str], types: Sequence[ValueType], misread: bool = False
@@ -126,17 +148,21 @@ class Vocabulary:
         if phrases is None:
             return None
         words = tokens(text)
-        # One or two letters mean something only as a whole code.
+        listed = self.table_class.meanings[kind]
+        # One or two letters mean something only as a whole code, as does a phrase that begins with `=`.
         hits = [
             hit
             for hit in phrases.outer_hits(words)
-            if len(words) == 1 or len("".join(words[hit.start : hit.end])) > 2
+            if (len(words) == 1 or len("".join(words[hit.start : hit.end])) > 2)
+            and not listed[hit.name][hit.rank].startswith("=")
         ]
         for hit in hits:
             if hit.end - hit.start == len(words):
                 return hit.name
+        if whole := next((name for name in listed if f"={' '.join(words)}" in listed[name]), None):
+            return whole
         names = {hit.name for hit in hits} | set(phrases.pattern_names(text))
-        return next((name for name in reversed(self.table_class.meanings[kind]) if name in names), None)
+        return next((name for name in reversed(listed) if name in names), None)
 
     def is_listed(self, kind: str, text: str) -> bool:
         """Whether a code is one of a list's phrases, and does not merely contain one."""

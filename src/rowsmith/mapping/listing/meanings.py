@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rowsmith.core.table import Table
+from rowsmith.mapping.readers.rows import to_boolean
 from rowsmith.table.roles import Vocabulary
 
 Meanings = dict[str, dict[str, str]]
@@ -41,12 +42,25 @@ def _heading_meanings(table: Table, vocabulary: Vocabulary) -> Meanings:
     return meanings
 
 
+def _answers(table: Table, header: str, kind: str, vocabulary: Vocabulary) -> dict[str, str]:
+    """What yes and no mean under a header that asks whether a row is in one state."""
+    asked = vocabulary.meaning(kind, header)
+    opposite = vocabulary.table_class.options.get("opposites", {}).get(kind, {}).get(asked)
+    if asked is None or opposite is None:
+        return {}
+    answers = {text: to_boolean(text) for text in printed_texts(table, [header])}
+    return {text: asked if yes else opposite for text, yes in answers.items() if yes is not None}
+
+
 def find_meanings(table: Table, vocabulary: Vocabulary) -> Meanings:
     table_class = vocabulary.table_class
     meanings = _heading_meanings(table, vocabulary)
     for kind, fields in table_class.options.get("meanings_of", {}).items():
-        texts = printed_texts(table, [header for field in fields for header in table.headers_of(field)])
+        headers = [header for field in fields for header in table.headers_of(field)]
+        texts = printed_texts(table, headers)
         meanings[kind] = {text: found for text in texts if (found := vocabulary.meaning(kind, text))}
+        for header in headers:
+            meanings[kind] |= _answers(table, header, kind, vocabulary)
     for items in table_class.items.values():
         for field in items.columns:
             for header in table.headers_of(field):

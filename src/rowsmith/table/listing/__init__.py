@@ -13,6 +13,7 @@ from rowsmith.table.fitting import Fitted, fit_grids, join_shapes
 from rowsmith.table.grids import Survey
 from rowsmith.table.listing.captioned import attach_captioned, lines_left_out, split_captioned
 from rowsmith.table.listing.columns import refine_roles, with_stand_in_key
+from rowsmith.table.listing.empty import empty_grids
 from rowsmith.table.listing.names import page_subjects
 from rowsmith.table.listing.rows import gather_rows
 from rowsmith.table.listing.summaries import summary_facts
@@ -42,6 +43,8 @@ def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint
     misread = any(page.source == "ocr" for page in survey.document.pages)
     grids, captioned = split_captioned(survey, vocabulary)
     fitted, others = _fit(grids, vocabulary, decided, misread)
+    if not fitted:
+        fitted, _ = _fit(empty_grids(survey, vocabulary), vocabulary, decided, misread)
     subjects = page_subjects(survey, fitted, vocabulary)
     gathered, left_out = gather_rows(join_shapes(fitted), vocabulary, subjects, survey.decimal_mark)
     tables = [

@@ -1,10 +1,13 @@
 """A list's own rules for columns that the class's words leave open: its items, split names and its key."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from rowsmith.core.blueprint import Blueprint
 from rowsmith.core.grid import Grid
 from rowsmith.core.phrases import Phrases, tokens
+from rowsmith.core.table import Json
 from rowsmith.core.table_class import ItemList
 from rowsmith.table.cells import FIGURES
 from rowsmith.table.listing.captioned import item_columns
@@ -18,6 +21,8 @@ SAMPLED_LINES = 300
 CAPTION_REACH = 4
 # A column is a key if at least this share of its values differ.
 DISTINCT_SHARE = 0.8
+# Fewer numbers than this rise by chance, and longer ones are not the numbers of rows.
+FEWEST_NUMBERED, LONGEST_NUMBER = 4, 6
 
 
 def _amount_columns(grid: Grid, roles: Roles, label: int, items: ItemList) -> list[int]:
@@ -105,17 +110,33 @@ def _is_distinct(grid: Grid, at: int) -> bool:
     return grid.columns[at].type in ("text", "number") and len(set(texts)) >= DISTINCT_SHARE * len(texts) > 0
 
 
+def _numbers_rows(grid: Grid, at: int, roles: Roles, stand_in: Json) -> bool:
+    """Whether a column counts upwards beside kinds that repeat. A summary names each kind once."""
+    kinds = [place for place, role in roles.items() if role == stand_in.get("repeating")]
+    if not kinds or set(roles.values()).intersection(stand_in.get("elsewhere", ())):
+        return False
+    pairs = [
+        (int(number.text), kind.text)
+        for line in grid.lines[:SAMPLED_LINES]
+        if (number := line.cells[at]) and len(number.text) <= LONGEST_NUMBER and number.text.isdecimal()
+        if (kind := line.cells[kinds[0]])
+    ]
+    rises = all(one[0] < other[0] for one, other in pairwise(pairs))
+    return rises and len(pairs) >= max(FEWEST_NUMBERED, 2 * len({kind for _, kind in pairs}))
+
+
 def with_stand_in_key(vocabulary: Vocabulary, grid: Grid, draft: Blueprint) -> Blueprint:
     """Take a column such as `No.` or `Address` for the key, beside a field that look-alikes lack."""
     table_class = vocabulary.table_class
     stand_in = table_class.options.get("key_stand_in", {})
     roles = _roles_of(draft)
-    if set(roles.values()).intersection(stand_in.get("beside", ())):
-        printed = [tokens(column.header) for column in grid.columns]
-        offers = (
-            at for word in stand_in["words"] for at, words in enumerate(printed) if words == tokens(word)
-        )
-        key = next((at for at in offers if _is_distinct(grid, at)), None)
-        if key is not None:
-            roles[key] = table_class.key[0]
+    is_beside = bool(set(roles.values()).intersection(stand_in.get("beside", ())))
+    printed = [tokens(column.header) for column in grid.columns]
+    offers = (
+        at for word in stand_in.get("words", ()) for at, words in enumerate(printed) if words == tokens(word)
+    )
+    for at in offers:
+        if _is_distinct(grid, at) if is_beside else _numbers_rows(grid, at, roles, stand_in):
+            roles[at] = table_class.key[0]
+            break
     return refine_roles(vocabulary, grid, _with_roles(draft, roles))
