@@ -82,7 +82,8 @@ def share_read(truths: list[list[str]], readings: list[Seen], kind: re.Pattern[s
 
 def print_doubts(truths: list[list[str]], readings: list[Seen]) -> None:
     """How well confidence parts the figures that the page prints from those that it does not."""
-    right, wrong = [], []
+    right: list[float] = []
+    wrong: list[float] = []
     for truth, seen in zip(truths, readings, strict=True):
         printed = "".join(truth)
         for text, confidence in seen:

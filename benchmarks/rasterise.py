@@ -43,11 +43,11 @@ def scan_pdf(
 ) -> bytes:
     """An image-only copy, whose pages lean left and right by turns."""
     with pymupdf.open() as copy:
-        for page in pdf:
+        for page in pdf.pages():
             image = scan_page(page, dpi, skew * (-1) ** page.number, noise)
             sheet = copy.new_page(width=image.width * 72 / dpi, height=image.height * 72 / dpi)
             sheet.insert_image(sheet.rect, stream=as_jpeg(image))
-        return copy.tobytes(no_new_id=True)
+        return bytes(copy.tobytes(no_new_id=True))
 
 
 def copy_as_scans(source: Path, target: Path, max_pages: int, dpi: int, skew: float, noise: float) -> None:

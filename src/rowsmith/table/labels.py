@@ -46,7 +46,7 @@ def _ends_label(cell: Cell, before: Cell, size: float) -> bool:
 
 def _phrases(line: CellLine, clusters: Sequence[Cluster], lower: Sequence[Column]) -> list[Column]:
     """A line's labels. One that is centred over several lower labels stays whole, as their group."""
-    phrases = []
+    phrases: list[Column] = []
     cells = line.cells
     for at, cell in enumerate(cells):
         if at and _ends_label(cell, cells[at - 1], line.size):

@@ -93,7 +93,7 @@ def signature(cell: str) -> str:
 
 
 def balanced(cell: str) -> bool:
-    return all(cell.count(opening) == cell.count(closing) for opening, closing in _BRACKETS)
+    return all(cell.count(pair[0]) == cell.count(pair[1]) for pair in _BRACKETS)
 
 
 def _violation(rule: Rule, row: int, column: int, fault: str) -> Violation:
