@@ -107,6 +107,20 @@ def _column_label(cell: Cell, lines: Sequence[CellLine], at: int) -> str:
     return ""
 
 
+def _is_count(
+    cells: Sequence[Cell], place: int, lines: Sequence[CellLine], at: int, vocabulary: Vocabulary
+) -> bool:
+    """Whether a number before a sum counts its items: it is in brackets, or its column's head says so."""
+    if place + 1 == len(cells):
+        return False
+    cell = cells[place]
+    if cell.text.isdigit() and cells[place + 1].type == "money":
+        above = (other for line in lines[max(0, at - SUMMARY_HEIGHT) : at] for other in line.cells)
+        heads = (other.text for other in above if other.x0 < cell.x1 and cell.x0 < other.x1)
+        return any(label_name(head, vocabulary, ("count_head",)) for head in heads)
+    return _COUNT.fullmatch(cell.text) is not None
+
+
 def _figure_facts(
     cells: Sequence[Cell], lines: Sequence[CellLine], at: int, vocabulary: Vocabulary, names: Collection[str]
 ) -> Iterator[Fact]:
@@ -114,7 +128,7 @@ def _figure_facts(
     first = tokens(cells[0].text)
     is_total = len(first) == 1 and "total" in vocabulary.labels.names(cells[0].text)
     for place, cell in enumerate(cells):
-        if cell.type not in FIGURES or (place + 1 < len(cells) and _COUNT.fullmatch(cell.text)):
+        if cell.type not in FIGURES or _is_count(cells, place, lines, at, vocabulary):
             continue
         before = cells[start:place]
         texts = [index for index, other in enumerate(before) if other.type == "text" and len(other.text) > 3]

@@ -18,7 +18,7 @@ from rowsmith.table.ledger.guide import guide as guide
 from rowsmith.table.ledger.rows import SECOND_DATE, gather_rows
 from rowsmith.table.ledger.sections import heading_way
 from rowsmith.table.ledger.strays import rows_outside, without_void_rows
-from rowsmith.table.ledger.tidy import attach_marks, lift_dates
+from rowsmith.table.ledger.tidy import attach_marks, lift_dates, rejoin, without_ornaments
 from rowsmith.table.roles import Vocabulary
 
 # An opening and a closing balance this many lines apart, or fewer, are one summary's.
@@ -99,7 +99,9 @@ def _facts(survey: Survey, vocabulary: Vocabulary, tables: list[Table]) -> list[
 def read(survey: Survey, vocabulary: Vocabulary, decided: Mapping[str, Blueprint]) -> Reading:
     mark = survey.decimal_mark
     misread = any(page.source == "ocr" for page in survey.document.pages)
-    grids = [lift_dates(attach_marks(grid, mark)) for grid in survey.grids if grid.lines]
+    grids = [
+        lift_dates(attach_marks(without_ornaments(grid, mark), mark)) for grid in rejoin(survey, vocabulary)
+    ]
     fitted, others = fit_grids(grids, vocabulary, decided, partial(refine_roles, vocabulary), misread)
     shapes, left_out = gather_rows(join_shapes(fitted), vocabulary)
     left_out += rows_outside(grids, fitted)

@@ -136,6 +136,11 @@ def _holds_markers(grid: Grid, at: int, vocabulary: Vocabulary) -> bool:
     )
 
 
+def _holds_only_symbols(grid: Grid, at: int) -> bool:
+    texts = _texts(grid, at)
+    return bool(texts) and not any(char.isalnum() for text in texts for char in text)
+
+
 def _holds_dates(grid: Grid, at: int) -> bool:
     if grid.columns[at].type != "number":
         return grid.columns[at].type == "date"
@@ -177,6 +182,9 @@ def refine_roles(vocabulary: Vocabulary, grid: Grid, draft: Blueprint) -> Bluepr
     roles |= _guess_money(grid, roles)
     roles |= _guess_balance(grid, roles)
     if "description" not in roles.values():
-        free = [at for at in texts if at not in roles]
+        free = [at for at in texts if at not in roles and not _holds_only_symbols(grid, at)]
         roles |= dict.fromkeys([at for at in free if is_unnamed(headers[at])] or free, "description")
+    # A section's name, such as "Purchases", may stand where the descriptions' label would.
+    titled = [at for at in texts if at not in roles and vocabulary.is_listed("section", headers[at])]
+    roles |= dict.fromkeys([at for at in titled if roles.get(at - 1) in DATES], "description")
     return replace(draft, roles={headers[at]: role for at, role in sorted(roles.items())})

@@ -4,6 +4,8 @@ import re
 from functools import cached_property
 from typing import Literal
 
+from msgspec.structs import replace
+
 from rowsmith.core.grid import Cell, GridLine
 from rowsmith.core.phrases import Tokens, tokens
 from rowsmith.core.table import RowKind
@@ -59,6 +61,11 @@ class LineReader:
         self.amounts = fitted.columns_of(*AMOUNTS)
         self.balances = fitted.columns_of("balance")
         self.descriptions = fitted.columns_of("description")
+        self._cheques = [
+            at
+            for at in fitted.columns_of("reference")
+            if vocabulary.sole_meaning("section", fitted.blueprint.headers[at])
+        ]
         self._valued = {*self.dates, *self.amounts, *self.balances}
 
     def date_of(self, line: GridLine) -> Cell | None:
@@ -93,6 +100,22 @@ class LineReader:
             if cells[at] and self.descriptions and not cells[self.descriptions[0]]:
                 cells[self.descriptions[0]], cells[at] = cells[at], None
         return GridLine(line.line, tuple(cells), line.fits)
+
+    def numbered(self, line: GridLine) -> GridLine:
+        """In a list of cheques whose descriptions are left empty, a cheque's number describes it."""
+        if not (self._cheques and self.descriptions and self._has_no_descriptions):
+            return line
+        cells, at = list(line.cells), self.descriptions[0]
+        if cells[at] is None and (number := cells[self._cheques[0]]):
+            cells[at] = replace(number, text=number.text.rstrip("*^ "), type="text")
+        return replace(line, cells=tuple(cells))
+
+    @cached_property
+    def _has_no_descriptions(self) -> bool:
+        rows = (line for line in self._grid.lines if self.date_of(line))
+        return not any(
+            (cell := line.cells[at]) and cell.type == "text" for line in rows for at in self.descriptions
+        )
 
     def _is_year_heading(self, line: GridLine) -> bool:
         """A year alone heads that year's rows, unless most dates have their year on a second line."""

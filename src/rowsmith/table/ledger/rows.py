@@ -99,13 +99,14 @@ class _Gatherer:
         grid = fitted.grid
         same_page = grid.page == self._page
         heading, telling = grid_heading(fitted, self._vocabulary)
-        if grid.header and (telling or self._ended or same_page):
+        titled = grid.continues and telling and not same_page and any(map(is_short_heading, grid.titles[-1:]))
+        if titled or (grid.header and (telling or self._ended or same_page)):
             self._after_heading = telling and heading != self._sections
             self._sections = heading
         if same_page and (grid.header or fitted.panel):
             self._open = None
             self.flush()
-        self._ended = self._ended and not grid.header
+        self._ended = self._ended and not (grid.header or titled)
         self._after_gap = self._after_gap and same_page
 
     def _is_heading(self, line: Line, below: Sequence[GridLine]) -> bool:
@@ -158,7 +159,7 @@ class _Gatherer:
         if not dated and not any(map(reader.date_of, leading)) and not self._follows_on(line, leading):
             self._take_undated(line)
             return
-        row = self._start("data", [*leading, line], self.rows)
+        row = self._start("data", [*leading, reader.numbered(line)], self.rows)
         self._rows_with_lead += bool(leading)
         if self._day is not None:
             self._give_date(row, self._day)

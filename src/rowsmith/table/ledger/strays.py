@@ -34,7 +34,7 @@ def without_void_rows(table: Table, vocabulary: Vocabulary) -> tuple[Table, list
     return table, []
 
 
-def _is_in_line(line: GridLine, date_starts: Collection[float], amount_ends: Collection[float]) -> bool:
+def is_in_line(line: GridLine, date_starts: Collection[float], amount_ends: Collection[float]) -> bool:
     near = IN_LINE * line.line.words[0].size
     cells = [cell for cell in line.cells if cell]
     return (
@@ -55,5 +55,5 @@ def rows_outside(grids: Sequence[Grid], fitted: Sequence[Fitted]) -> Iterator[Le
         on_other_sheet = first.words[0].address is not None and grid.page not in sheets
         if (grid.page, first.number) not in taken and not on_other_sheet:
             for line in grid.lines:
-                if _is_in_line(line, date_starts, amount_ends):
+                if is_in_line(line, date_starts, amount_ends):
                     yield leave_out(line.line, "in line with the rows, but under other headers", True)

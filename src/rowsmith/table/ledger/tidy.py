@@ -1,15 +1,80 @@
 """Rearrange grids whose marks or dates have no column of their own, so that each row's values line up."""
 
+import re
+from collections.abc import Iterable, Iterator
+
 from msgspec.structs import replace
 
 from rowsmith.core.grid import Cell, Column, Grid, GridLine
-from rowsmith.table.cells import FIGURES, join_cells
+from rowsmith.table.cells import FIGURES, join_cells, value_type
+from rowsmith.table.grids import Survey
+from rowsmith.table.ledger.strays import is_in_line
+from rowsmith.table.placing import Placer
+from rowsmith.table.roles import Vocabulary
 
 _MARKS = frozenset({"cr", "dr", "cr.", "dr.", "od", "d", "db", "-", "+"})
+# A shape after an amount points to a footnote. Symbol fonts give theirs as `t` or as a private character.
+_FOOTNOTED = re.compile(r"(.*\d[.,]\d\d) ?[t#^\u25a0-\u25ff\u2666\u29eb\ue000-\uf8ff]")
+_LEADER = "....."
 
 
 def is_mark(cell: Cell) -> bool:
     return cell.text.casefold() in _MARKS
+
+
+def _is_row_text(grid: Grid, above: Grid, vocabulary: Vocabulary) -> bool:
+    """Whether a grid's header is no ledger's, and stands between the dates and the amounts above it."""
+    dates = [column for column in above.columns if column.type == "date"]
+    amounts = [column for column in above.columns if column.type == "money"]
+    if not (grid.header and grid.page == above.page and dates and amounts):
+        return False
+    words = [word for line in grid.header for word in line.words]
+    return (
+        all(word.address is None and dates[0].x1 < word.x0 and word.x1 < amounts[0].x0 for word in words)
+        and all(name == "date" for line in grid.header for name in vocabulary.headers.names(line.text))
+        and any(is_in_line(line, [dates[0].x0], [column.x1 for column in amounts]) for line in grid.lines)
+    )
+
+
+def rejoin(survey: Survey, vocabulary: Vocabulary) -> list[Grid]:
+    """Wrapped text that is set in columns, such as a flight's airports, can pass for a new header."""
+    grids: list[Grid] = []
+    for grid in (grid for grid in survey.grids if grid.lines):
+        if not grids or not _is_row_text(grid, grids[-1], vocabulary):
+            grids.append(grid)
+            continue
+        numbers = {line.number for line in grid.header} | {line.line.number for line in grid.lines}
+        placer = Placer(grids[-1].columns, survey.decimal_mark)
+        lines = [placer.place(line) for line in survey.lines[grid.page] if line.line.number in numbers]
+        grids[-1] = replace(grids[-1], lines=(*grids[-1].lines, *lines))
+    return grids
+
+
+def _plain_cells(cells: Iterable[Cell | None], decimal_mark: str) -> Iterator[Cell | None]:
+    for cell in cells:
+        if cell is None or cell.type != "text":
+            yield cell
+        elif (noted := _FOOTNOTED.fullmatch(cell.text)) and value_type(noted[1], decimal_mark) == "money":
+            yield replace(cell, text=noted[1], type="money")
+        elif cell.text.endswith(_LEADER) and (text := cell.text.rstrip(". ")):
+            yield replace(cell, text=text)
+        else:
+            yield cell
+
+
+def without_ornaments(grid: Grid, decimal_mark: str) -> Grid:
+    """A printed grid without footnote marks after its amounts, or dots that lead the eye to them."""
+    if grid.lines[0].line.words[0].address is not None:
+        return grid
+    lines = [replace(line, cells=tuple(_plain_cells(line.cells, decimal_mark))) for line in grid.lines]
+    if all(new.cells == old.cells for new, old in zip(lines, grid.lines, strict=True)):
+        return grid
+    columns = list(grid.columns)
+    for at, column in enumerate(columns):
+        kinds = [cell.type for line in lines if (cell := line.cells[at])]
+        if column.type == "text" and 2 * kinds.count("money") > len(kinds):
+            columns[at] = replace(column, type="money")
+    return replace(grid, columns=tuple(columns), lines=tuple(lines))
 
 
 def _holds_marks(grid: Grid, at: int) -> bool:
