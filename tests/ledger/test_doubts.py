@@ -127,3 +127,16 @@ def test_only_row_in_the_wrong_column_does_not_pass_as_a_cards(read):
 def test_undated_amount_among_dated_rows_is_held_back_without_a_proof(read):
     rows = ["2024-03-14,Shop,-5.00", "2024-03-14,Bus,-2.00", ",All told,-7.00"]
     assert_held(read(["Date,Description,Amount", *rows]), "undated-row")
+
+
+def test_balances_that_fail_either_way_keep_their_printed_sign(read):
+    rows = [
+        "04 Mar 2024|Corner shop|12.50||1,012.50",
+        "11 Mar 2024|Fuel|40.00||1,052.50",
+        "18 Mar 2024|Water rates|87.25||1,139.75",
+        "20 Mar 2024|Bakery|5.00||1,144.75",
+        "25 Mar 2024|Books|20.00||1,300.00",
+    ]
+    result = read(document([PERIOD, "Sort code 12-34-56", "", HEADER, *rows]))
+    assert result.status == "review"
+    assert numbers(result, "balance") == [1012.5, 1052.5, 1139.75, 1144.75, 1300]

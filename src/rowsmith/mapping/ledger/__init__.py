@@ -98,7 +98,9 @@ def _search(reading: Reading, candidates: Iterator[_Candidate]) -> _Candidate | 
         if candidate.tests_as_much_as(first) and candidate.is_supported:
             if candidate.proven:
                 return candidate
-            if candidate.faults < best.faults and candidate.faults <= BETTER * best.faults:
+            # Only a reading with no fault can overrule the labels that say what kind of account this is.
+            credible = candidate.convention.expected or not candidate.faults
+            if credible and candidate.faults < best.faults and candidate.faults <= BETTER * best.faults:
                 best = candidate
     return best
 
