@@ -54,3 +54,22 @@ def test_title_gives_the_property_and_the_date(read):
     title = "Maple Court\nRent Roll\n01/31/2025\nParameters: Properties - ALL\n|\n"
     record = read(title + "Unit|Tenant|Rent|Lease End" + ROWS).records[0]
     assert (record["property"], record["as_of"]) == ("Maple Court", "2025-01-31")
+
+
+def _roll_with(header, texts):
+    rows = [f"{101 + at}|{text}|1000.00|06/30/2025" for at, text in enumerate(texts)]
+    return "\n".join([f"Unit|{header}|Rent|Lease End", *rows])
+
+
+def test_unexplained_column_of_names_asks_whether_it_is_the_tenant(read):
+    result = read(_roll_with("Party", ["Ana Stone", "Ben Marsh", "Cara Quill"]))
+    question = result.findings[0].question
+    assert (result.status, question.subject, question.choices) == ("review", "tenant", ("Party",))
+
+
+@pytest.mark.parametrize(
+    ("header", "texts"),
+    [("Tier", ["Classic", "Classic", "Premium"]), ("Amenities", ["Patio", "Pool View", "Fireplace"])],
+)
+def test_words_that_are_not_names_raise_no_question(read, header, texts):
+    assert not read(_roll_with(header, texts)).findings

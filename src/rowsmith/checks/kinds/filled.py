@@ -1,7 +1,10 @@
 """No field is left without a column while a column that nothing explains could fill it.
 
 The option `columns` names the field that holds the column, for a field that is derived from another.
+A field of text is taken to hold names, so only a column that reads as names could fill it.
 """
+
+import re
 
 from rowsmith.core.blueprint import PERSON, RULES
 from rowsmith.core.reading import Plan
@@ -11,11 +14,27 @@ from rowsmith.core.table_class import CheckRule, FieldType, TableClass
 from rowsmith.table.fitting import is_unnamed
 from rowsmith.table.roles import Vocabulary
 
-_COULD_FILL = {"date": ("date",), "money": ("money", "number"), "number": ("number",), "integer": ("number",)}
+_COULD_FILL = {
+    "date": ("date",),
+    "money": ("money", "number"),
+    "number": ("number",),
+    "integer": ("number",),
+    "text": ("text",),
+}
+# A column holds names if it gives a different one to this share of the rows. Kinds and states repeat.
+NAMED_SHARE = 0.5
+FEWEST_NAMES = 3
+_NAME = re.compile(r"[^\W\d_][^\d@]{2,60}")
+
+
+def _holds_names(header: str, table: Table) -> bool:
+    texts = [row.values.get(header, "") for row in table.rows if row.kind == "data"]
+    names = {text for text in texts if _NAME.fullmatch(text) and not text.islower()}
+    return len(names) >= max(FEWEST_NAMES, NAMED_SHARE * len(texts))
 
 
 def _unexplained(table: Table) -> dict[str, str]:
-    """The type of each column of dates or figures that neither the rules nor a person has explained."""
+    """The type of each column of dates, figures or names that no rule or person has explained."""
     blueprint = table.blueprint
     if blueprint.author not in (RULES, PERSON):
         return {}
@@ -23,8 +42,8 @@ def _unexplained(table: Table) -> dict[str, str]:
         header: kind
         for header, kind in zip(blueprint.headers, blueprint.types, strict=True)
         if header not in blueprint.roles
-        and kind in ("date", "money", "number")
         and header not in blueprint.unused
+        and (kind in ("date", "money", "number") or (kind == "text" and _holds_names(header, table)))
     }
 
 
@@ -33,6 +52,8 @@ def _is_something_else(header: str, wanted: FieldType, table: Table, vocabulary:
     fields = vocabulary.table_class.fields
     if "other_column" in vocabulary.labels.names(header):
         return True
+    if wanted == "text":
+        return "other_text" in vocabulary.labels.names(header) or bool(vocabulary.scores(header))
     if is_unnamed(header):
         # A few figures under no header are notes beside the table.
         return 2 * sum(header in row.values for row in table.rows) < len(table.rows)

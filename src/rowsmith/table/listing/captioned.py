@@ -1,7 +1,7 @@
 """Small tables with a caption and a header of their own, set under the row that they belong to."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from msgspec import Struct
@@ -70,11 +70,26 @@ def _is_item(line: GridLine, small: Captioned) -> bool:
     return label.type == small.grid.columns[small.columns[0]].type and amount.type in FIGURES
 
 
+def _placed(grid: Grid, under: Grid, survey: Survey) -> Iterator[GridLine]:
+    """A grid's lines in another's columns."""
+    placer = Placer(under.columns, survey.decimal_mark)
+    printed = {line.line.number: line for line in survey.lines[grid.page]}
+    return (placer.place(printed[line.line.number]) for line in grid.lines if line.line.number in printed)
+
+
+def _main_grid(grid: Grid, plain: Sequence[Grid], captions: Phrases) -> Grid | None:
+    """The grid whose header this one repeats, if a small table's header follows so close that they fused."""
+    texts = [line.text for line in grid.header]
+    for earlier in reversed(plain[-REMEMBERED_TABLES:]):
+        own = [line.text for line in earlier.header]
+        if own and texts[: len(own)] == own and any(map(captions.names, texts[len(own) :])):
+            return earlier
+    return None
+
+
 def _run_on(grid: Grid, small: Captioned, survey: Survey) -> tuple[GridLine, ...]:
     """The first lines of a page that finish the small table of the page before, under the main header."""
-    placer = Placer(small.grid.columns, survey.decimal_mark)
-    printed = {line.line.number: line for line in survey.lines[grid.page]}
-    placed = (placer.place(printed[line.line.number]) for line in grid.lines if line.line.number in printed)
+    placed = _placed(grid, small.grid, survey)
     return tuple(takewhile(lambda line: not line.cells[0] and _is_item(line, small), placed))
 
 
@@ -93,7 +108,12 @@ def split_captioned(survey: Survey, vocabulary: Vocabulary) -> tuple[list[Grid],
     captions = Phrases({name: items.captions for name, items in vocabulary.table_class.items.items()})
     plain: list[Grid] = []
     captioned: list[Captioned] = []
+    fused: dict[tuple[str, ...], Grid] = {}
     for grid in survey.grids:
+        headers = name_columns(grid.columns)
+        if main := fused.get(headers) or _main_grid(grid, plain, captions):
+            fused[headers] = main
+            grid = replace(grid, columns=main.columns, lines=tuple(_placed(grid, main, survey)))
         if plain and (found := _captioned(grid, captions, vocabulary)):
             captioned.append(found)
             continue

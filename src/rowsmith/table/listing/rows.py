@@ -194,7 +194,14 @@ class _Gatherer:
         """A line with no key: an unlabelled total, a second block under the last key, or more of that row."""
         row, roles = self._open, self._layout.blueprint.roles
         values = [(header, cell) for header, cell in self.filler.own_cells(line) if cell.type in VALUES]
-        mapped = [header for header, _ in values if header in roles]
+        fields = self._vocabulary.table_class.fields
+        # A number under a name is the end of that name, as in a shop called after its street number.
+        wraps = row is not None and len(values) == 1 and not _is_apart(row, line)
+        mapped = [
+            header
+            for header, _ in values
+            if header in roles and not (wraps and fields[roles[header]].type == "text")
+        ]
         only_figures = bool(mapped) and all(cell.type in FIGURES for _, cell in values) and not text_of(line)
         clashes = sum(header in row.cells for header in mapped) if row else 0
         if only_figures and (row is None or clashes > 1 or (clashes and self._ends_rows(row, line))):
