@@ -53,7 +53,7 @@ class Spacing(Struct, frozen=True):
         measured = [step for step in steps if step is not None]
         solid = bool(measured) and self.is_within_row(measured[-1]) and self.is_solid(measured[-1])
         # Where rows start above their amount, a page break is taken for the gap between two rows.
-        page_break = self.pitch + 2 * self.margin if starts_above or solid else 0.0
+        page_break = max([self.pitch, *measured[-1:]]) + 2 * self.margin if starts_above or solid else 0.0
         gaps = [page_break if step is None else step for step in steps]
         least = max(gaps[after:]) - self.margin
         return [at for at in range(after, len(gaps)) if gaps[at] > least]
