@@ -23,6 +23,9 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 
 # Each owner prints a line at the moment when it is to be killed.
 OWNER = """
+import signal
+# A shell's background job starts with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 import time, docker
 from rowsmith.sandbox import open_sandbox
 
