@@ -108,7 +108,8 @@ def describe(reading: Reading, answers: FileAnswers) -> Reading:
     described, previous_end = [], (0, 0)
     for tables in parts.values():
         places = [row.place for table in tables for row in table.rows if row.kind == "data"] or [DOCUMENT_END]
-        own = [fact for fact in reading.facts if previous_end < fact.place < min(places)]
+        start = min(places)
+        own = [fact for fact in reading.facts if previous_end < fact.place < start]
         facts = own + list(reading.facts) if len(parts) > 1 else list(reading.facts)
         dating = date_context(
             date_texts(tables, ("date",)) or date_texts(tables, ("posted_date",)), facts, order
