@@ -14,8 +14,8 @@ def no_backoff(monkeypatch):
 
 @pytest.fixture
 def extract():
-    def run(data, table_class="bank-statement", url=None, always=False, name="a.pdf", **options):
-        model = ModelSettings("a-model", url, always=always, timeout=1800) if url else None
+    def run(data, table_class="bank-statement", url=None, always=False, name="a.pdf", calls=50, **options):
+        model = ModelSettings("a-model", url, always=always, max_calls=calls, timeout=1800) if url else None
         job = Job(table_class, os.environ["ROWSMITH_STORE"], sandbox="embedded", model=model, **options)
         with Pipeline(job) as pipeline:
             return pipeline.run(name, data)

@@ -17,7 +17,8 @@ def test_a_weak_model_publishes_no_wrong_row(extract, small_model_url, table_cla
 
 
 def test_a_weak_model_spoils_no_proven_document(extract, small_model_url):
+    """Two calls keep it short: a model this small rambles until it is cut off."""
     data, _ = english_statement(rows=3)
-    rules, result = extract(data), extract(data, url=small_model_url, always=True)
+    rules, result = extract(data), extract(data, url=small_model_url, always=True, calls=2)
     assert result.usage.model_calls > 0
     assert (result.status, result.records) == ("verified", rules.records)
